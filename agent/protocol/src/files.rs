@@ -1,0 +1,90 @@
+//! Files and changes as the page shows them. Paths are relative to the project, or start with `/tmp`.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileEntry {
+    pub path: String,
+    pub is_dir: bool,
+    pub is_private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Preview {
+    Text {
+        text: String,
+        cut: bool,
+    },
+    /// Markdown files, and tables, workbooks and documents rendered as Markdown.
+    Markdown {
+        text: String,
+        cut: bool,
+    },
+    /// The reply's payload holds the bytes.
+    Image {
+        media_type: String,
+    },
+    Binary {
+        size: u64,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Changes {
+    /// What is not in the folder yet.
+    pub draft: Vec<Change>,
+    /// What reached the folder, newest first.
+    pub applied: Vec<Applied>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub path: String,
+    pub kind: ChangeKind,
+    /// Directories are listed only when no changed file is in them.
+    pub is_dir: bool,
+    pub size: u64,
+    /// The turn that last wrote it; see [`crate::Ending::turn`].
+    pub turn: String,
+    /// In the draft: the file also changed outside Deskhand, so the user must choose a version.
+    pub conflict: bool,
+    /// Among applied changes: it was undone.
+    pub undone: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ChangeKind {
+    Added,
+    Modified,
+    Deleted,
+}
+
+/// One press of Apply or, under automatic access, everything that one turn changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Applied {
+    pub id: String,
+    pub at_ms: u64,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Diff {
+    /// Workbooks and documents are compared by their text.
+    Lines {
+        hunks: Vec<Vec<DiffLine>>,
+        cut: bool,
+    },
+    Binary {
+        before: Option<u64>,
+        after: Option<u64>,
+    },
+}
+
+/// A removed line has only `old`, an added line only `new`, and a line of context both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub old: Option<usize>,
+    pub new: Option<usize>,
+    /// The line in pieces. `true` marks the words that changed.
+    pub spans: Vec<(bool, String)>,
+}

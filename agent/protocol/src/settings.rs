@@ -1,0 +1,103 @@
+//! Settings. Their JSON is what `deskhand.configure` takes, so names here are never changed.
+
+use serde::{Deserialize, Serialize};
+
+/// Settings of the whole app. The page stores them and sends them to the engine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Settings {
+    pub data_notice_accepted: bool,
+    pub language: String,
+    pub theme: Theme,
+    pub model: Option<ModelSettings>,
+    /// A cheaper model for side jobs, such as titles.
+    pub side_model: Option<ModelSettings>,
+    pub remember_keys: bool,
+    /// Model calls in one run before it pauses.
+    pub step_limit: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            data_notice_accepted: false,
+            language: "en".into(),
+            theme: Theme::System,
+            model: None,
+            side_model: None,
+            remember_keys: false,
+            step_limit: 100,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelSettings {
+    pub format: Format,
+    pub base_url: String,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    OpenaiChat,
+    OpenaiResponses,
+    Anthropic,
+}
+
+/// Settings of one project. The engine stores them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ProjectSettings {
+    pub access: Access,
+    pub ask_before_commands: bool,
+    /// Patterns, as in `.gitignore`, for files whose contents the model never gets.
+    pub private_files: Vec<String>,
+    /// Whether `AGENTS.md` is given to the model as instructions. `None` until the user has said.
+    pub use_agents_file: Option<bool>,
+}
+
+const PRIVATE_BY_DEFAULT: &str =
+    ".env* *.pem *.key *.p12 *.pfx *.jks *.kdbx id_rsa* id_ecdsa* id_ed25519* .npmrc .netrc .git-credentials .ssh .aws";
+
+impl Default for ProjectSettings {
+    fn default() -> Self {
+        Self {
+            access: Access::Review,
+            ask_before_commands: false,
+            private_files: PRIVATE_BY_DEFAULT.split(' ').map(String::from).collect(),
+            use_agents_file: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Access {
+    ReadOnly,
+    Review,
+    Auto,
+}
+
+/// A model server that answered on this computer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalServer {
+    /// The id of its preset.
+    pub preset: String,
+    pub base_url: String,
+    pub models: Vec<String>,
+    /// Why it cannot be used yet, such as CORS being off.
+    pub problem: Option<crate::Message>,
+}

@@ -1,0 +1,1 @@
+//! Tables, workbooks and documents: bytes in, bytes out.

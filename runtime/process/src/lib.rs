@@ -1,0 +1,78 @@
+//! What a program (the shell, `office`) can ask of the system that runs it.
+//!
+//! Paths are absolute and virtual: the project is at [`ROOT`] and scratch files are in [`TMP`].
+
+mod files;
+mod wire;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+pub use files::{Entry, FileError, FileErrorKind, FileOp, FileReply, Stat};
+pub use wire::{FromProgram, ToProgram};
+
+pub const ROOT: &str = "/workspace";
+pub const TMP: &str = "/tmp";
+
+/// One run of a program. For `bash`, the only argument is the script.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub program: String,
+    pub args: Vec<String>,
+    pub cwd: String,
+    #[serde(with = "serde_bytes")]
+    pub stdin: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    #[serde(with = "serde_bytes")]
+    pub stdout: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    pub stderr: Vec<u8>,
+    pub exit_code: i32,
+}
+
+impl Output {
+    pub fn success(stdout: impl Into<Vec<u8>>) -> Self {
+        Self { stdout: stdout.into(), ..Self::default() }
+    }
+
+    pub fn failure(exit_code: i32, stderr: impl Into<Vec<u8>>) -> Self {
+        Self { stderr: stderr.into(), exit_code, ..Self::default() }
+    }
+}
+
+#[async_trait(?Send)]
+pub trait System {
+    async fn file(&self, op: FileOp) -> Result<FileReply, FileError>;
+
+    /// Runs another program with the caller's rights.
+    async fn spawn(&self, job: Job) -> Output;
+}
+
+/// Joins `path` to `cwd` and removes `.` and `..`. As in Unix, `..` stops at `/`.
+pub fn absolute(cwd: &str, path: &str) -> String {
+    let base = if path.starts_with('/') { "" } else { cwd };
+    let mut names = Vec::new();
+    for name in base.split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." => drop(names.pop()),
+            name => names.push(name),
+        }
+    }
+    format!("/{}", names.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::absolute;
+
+    #[test]
+    fn paths_are_joined_and_cleaned() {
+        assert_eq!(absolute("/workspace/a", "../b//./c/"), "/workspace/b/c");
+        assert_eq!(absolute("/workspace", "/tmp/x"), "/tmp/x");
+        assert_eq!(absolute("/workspace", "../../../etc"), "/etc");
+    }
+}

@@ -1,0 +1,34 @@
+//! Server addresses, as people paste them.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+/// Whether an address is on this computer or its private network.
+pub fn is_local(url: &str) -> bool {
+    let (host, _) = authority(url);
+    if let Ok(ip) = host.parse::<Ipv4Addr>() {
+        return is_local_v4(ip);
+    }
+    if let Ok(ip) = host.parse::<Ipv6Addr>() {
+        let is_mapped_local = ip.to_ipv4_mapped().is_some_and(is_local_v4);
+        return ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local() || is_mapped_local;
+    }
+    host == "localhost" || host.ends_with(".localhost") || host.ends_with(".local")
+}
+
+fn is_local_v4(ip: Ipv4Addr) -> bool {
+    ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified()
+}
+
+/// The host in lower case, and the port if one is written.
+pub(crate) fn authority(url: &str) -> (String, Option<u16>) {
+    let url = url.trim();
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    // Browsers read a backslash as a slash.
+    let authority = rest.split(['/', '\\', '?', '#']).next().unwrap_or_default();
+    let authority = authority.rsplit('@').next().unwrap_or_default();
+    let (host, port) = match authority.rsplit_once(':') {
+        Some((host, port)) if !port.ends_with(']') => (host, port.parse().ok()),
+        _ => (authority, None),
+    };
+    (host.trim_matches(['[', ']']).trim_end_matches('.').to_ascii_lowercase(), port)
+}

@@ -1,0 +1,62 @@
+// Serves the built site with its `_headers`, so that tests run under the policy that users get.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { brotliCompressSync } from 'node:zlib';
+import { serve } from './server.mjs';
+
+const SITE = resolve(process.env.DESKHAND_SITE || fileURLToPath(new URL('../../dist/site', import.meta.url)));
+
+/** @type {Record<string, string>} */
+const MEDIA_TYPES = {
+  '.css': 'text/css',
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.png': 'image/png',
+  '.svg': 'image/svg+xml',
+  '.wasm': 'application/wasm',
+};
+
+/** The site's files by URL path. They are held in memory, so a new build does not disturb a running test. */
+export function readSite() {
+  if (!existsSync(SITE)) throw new Error(`there is no site in ${SITE}; run \`cargo xtask dist\``);
+  const paths = readdirSync(SITE, { recursive: true, encoding: 'utf8' });
+  const files = paths.filter((path) => statSync(join(SITE, path)).isFile());
+  return new Map(files.map((path) => [`/${path.replaceAll('\\', '/')}`, readFileSync(join(SITE, path))]));
+}
+
+/** @param {Uint8Array} bytes */
+export const brotliSize = (bytes) => brotliCompressSync(bytes).length;
+
+/** Each server is a new origin, and so has empty storage. `sent` holds the files that it was asked for. */
+export async function serveSite(files = readSite()) {
+  const rules = parseHeaderRules(String(files.get('/_headers')));
+  /** @type {Map<string, Buffer>} */
+  const sent = new Map();
+  const server = await serve((request, response) => {
+    const { pathname } = new URL(request.url ?? '/', 'http://site');
+    for (const { pattern, headers } of rules) {
+      if (pattern.test(pathname)) for (const [name, value] of headers) response.appendHeader(name, value);
+    }
+    const path = pathname === '/' ? '/index.html' : pathname;
+    const file = files.get(path);
+    if (file) sent.set(path, file);
+    const type = MEDIA_TYPES[file ? extname(path) : '.html'] ?? 'application/octet-stream';
+    response.writeHead(file ? 200 : 404, { 'content-type': type }).end(file ?? files.get('/404.html'));
+  });
+  return { ...server, files, sent };
+}
+
+/** @param {string} text */
+function parseHeaderRules(text) {
+  /** @type {{ pattern: RegExp, headers: [string, string][] }[]} */
+  const rules = [];
+  for (const line of text.split('\n')) {
+    const header = line.match(/^\s+([\w-]+):\s*(.*)/);
+    if (header) rules.at(-1)?.headers.push([header[1], header[2]]);
+    else if (line.startsWith('/')) {
+      rules.push({ pattern: new RegExp(`^${line.trim().replaceAll('.', '\\.').replace('*', '.*')}$`), headers: [] });
+    }
+  }
+  return rules;
+}

@@ -1,0 +1,123 @@
+//! The files of a site, gathered in memory and put in place all at once.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xxhash_rust::xxh64::xxh64;
+
+use crate::repo;
+
+/// Cloudflare Pages refuses a larger file.
+const MAX_FILE_BYTES: usize = 25 << 20;
+
+#[derive(Default)]
+pub struct Site {
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Site {
+    pub fn add(&mut self, path: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<()> {
+        let (path, size) = (path.into(), bytes.len());
+        ensure!(size <= MAX_FILE_BYTES, "{} has {size} bytes, and a file may have at most 25 MiB", path.display());
+        self.files.insert(path, bytes);
+        Ok(())
+    }
+
+    /// Adds a file under a name that changes with its content, so that it can be cached for good. Returns its URL.
+    pub fn add_asset(&mut self, name: &str, extension: &str, bytes: Vec<u8>) -> Result<String> {
+        let path = format!("assets/{name}-{:016x}.{extension}", xxh64(&bytes, 0));
+        self.add(&path, bytes)?;
+        Ok(format!("/{path}"))
+    }
+
+    /// Adds the file or folder `path` at the place that it has below `base`.
+    pub fn copy(&mut self, base: &Path, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            repo::list(path)?.iter().try_for_each(|child| self.copy(base, child))
+        } else {
+            self.add(path.strip_prefix(base)?, repo::read(path)?)
+        }
+    }
+
+    /// Makes `out` hold this site and nothing else. A failure leaves it as it was.
+    pub fn replace(&self, out: &Path) -> Result<()> {
+        check_replaceable(out)?;
+        let out = path::absolute(out)?;
+        let parent = out.parent().context("the site needs a folder of its own")?;
+        fs::create_dir_all(parent)?;
+        let staging = tempfile::tempdir_in(parent)?;
+        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        for (path, bytes) in &self.files {
+            let file = new.join(path);
+            fs::create_dir_all(file.parent().unwrap_or(&new))?;
+            fs::write(&file, bytes).with_context(|| format!("could not write {}", file.display()))?;
+        }
+        let in_use = || format!("could not replace {}; close any program that has it open", out.display());
+        if out.exists() {
+            fs::rename(&out, &old).with_context(in_use)?;
+        }
+        fs::rename(&new, &out).inspect_err(|_| drop(fs::rename(&old, &out))).with_context(in_use)
+    }
+}
+
+/// Keeps a mistyped `--out` from deleting someone's files.
+pub fn check_replaceable(out: &Path) -> Result<()> {
+    let is_site = out.join("_headers").is_file() && out.join("assets").is_dir();
+    ensure!(
+        is_site || !out.exists() || repo::list(out)?.is_empty(),
+        "{} holds something other than a built site; choose a new or empty folder",
+        out.display()
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn site_with(script: &str) -> (Site, String) {
+        let mut site = Site::default();
+        site.add("_headers", Vec::new()).unwrap();
+        let url = site.add_asset("ui", "js", script.into()).unwrap();
+        (site, url[1..].to_owned())
+    }
+
+    #[test]
+    fn a_new_site_leaves_nothing_of_the_old_one() {
+        let parent = tempfile::tempdir().unwrap();
+        let out = parent.path().join("site");
+        let ((first, first_script), (second, second_script)) = (site_with("one"), site_with("two"));
+        first.replace(&out).unwrap();
+        second.replace(&out).unwrap();
+        assert!(!out.join(first_script).exists());
+        assert_eq!(fs::read(out.join(second_script)).unwrap(), b"two");
+        assert_eq!(repo::list(parent.path()).unwrap(), [out]);
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_last_site() {
+        let out = tempfile::tempdir().unwrap();
+        let ((first, script), (mut second, _)) = (site_with("one"), site_with("two"));
+        first.replace(out.path()).unwrap();
+        second.add("_headers/below-a-file", Vec::new()).unwrap();
+        assert!(second.replace(out.path()).is_err());
+        assert_eq!(fs::read(out.path().join(script)).unwrap(), b"one");
+    }
+
+    #[test]
+    fn a_folder_of_other_files_is_not_replaced() {
+        let out = tempfile::tempdir().unwrap();
+        fs::write(out.path().join("thesis.docx"), "years of work").unwrap();
+        assert!(site_with("one").0.replace(out.path()).is_err());
+        assert!(out.path().join("thesis.docx").exists());
+    }
+
+    #[test]
+    fn a_file_over_25_mib_is_refused() {
+        let mut site = Site::default();
+        assert!(site.add("fits", vec![0; 26_214_400]).is_ok());
+        assert!(site.add("large", vec![0; 26_214_401]).is_err());
+    }
+}

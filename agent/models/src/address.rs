@@ -2,6 +2,8 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use deskhand_protocol::{Format, ModelSettings};
+
 /// Whether an address is on this computer or its private network.
 pub fn is_local(url: &str) -> bool {
     let (host, _) = authority(url);
@@ -31,4 +33,38 @@ pub(crate) fn authority(url: &str) -> (String, Option<u16>) {
         _ => (authority, None),
     };
     (host.trim_matches(['[', ']']).trim_end_matches('.').to_ascii_lowercase(), port)
+}
+
+/// An address with its scheme, and without the endpoint that documentation often shows on its end.
+pub(crate) fn base_url(model: &ModelSettings) -> String {
+    let pasted = model.base_url.trim().split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+    let endpoints = ["/chat/completions", "/responses", "/messages", "/models"];
+    let mut base = endpoints.iter().find_map(|endpoint| pasted.strip_suffix(endpoint)).unwrap_or(pasted);
+    if model.format == Format::Anthropic {
+        base = base.strip_suffix("/v1").unwrap_or(base);
+    }
+    match (base.contains("://"), is_local(base)) {
+        (true, _) => base.into(),
+        (false, true) => format!("http://{base}"),
+        (false, false) => format!("https://{base}"),
+    }
+}
+
+/// The URL of one endpoint. By custom, Anthropic's base URL leaves out the version and OpenAI's includes it.
+pub(crate) fn endpoint(model: &ModelSettings, path: &str) -> String {
+    let version = if model.format == Format::Anthropic { "/v1" } else { "" };
+    let query = model.base_url.trim().split('#').next().and_then(|url| url.split_once('?'));
+    match query {
+        Some((_, query)) => format!("{}{version}/{path}?{query}", base_url(model)),
+        None => format!("{}{version}/{path}", base_url(model)),
+    }
+}
+
+/// The host and port, as a message names a server.
+pub(crate) fn server_name(url: &str) -> String {
+    match authority(url) {
+        (host, Some(port)) if host.contains(':') => format!("[{host}]:{port}"),
+        (host, Some(port)) => format!("{host}:{port}"),
+        (host, None) => host,
+    }
 }

@@ -75,7 +75,18 @@ pub struct Usage {
 pub struct Native {
     pub format: Format,
     pub model: String,
+    /// Null if the reply has to be rebuilt from its text and calls.
     pub blocks: Value,
+    /// What the server would not take from the turns before this reply. Later requests leave out the same.
+    #[serde(default)]
+    pub omitted: Omitted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Omitted {
+    pub images: bool,
+    pub thinking: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -16,6 +16,8 @@ pub struct Preset {
     pub key_url: Option<&'static str>,
     /// Whether a key works without payment.
     pub free_key: bool,
+    /// Whether it refuses web pages until the user turns CORS on.
+    pub needs_cors_setup: bool,
     /// Whether every assistant message needs `reasoning_content`, also one that another model wrote.
     pub needs_reasoning_content: bool,
     /// Models with this prefix cache a prompt only when asked to.
@@ -30,6 +32,7 @@ const PLAIN: Preset = Preset {
     local: false,
     key_url: None,
     free_key: false,
+    needs_cors_setup: false,
     needs_reasoning_content: false,
     opt_in_cache_prefix: None,
 };
@@ -68,8 +71,22 @@ pub const PRESETS: &[Preset] = &[
         opt_in_cache_prefix: Some("anthropic/"),
         ..PLAIN
     },
-    Preset { id: "ollama", name: "Ollama", base_url: "http://localhost:11434/v1", local: true, ..PLAIN },
-    Preset { id: "lm-studio", name: "LM Studio", base_url: "http://localhost:1234/v1", local: true, ..PLAIN },
+    Preset {
+        id: "ollama",
+        name: "Ollama",
+        base_url: "http://localhost:11434/v1",
+        local: true,
+        needs_cors_setup: true,
+        ..PLAIN
+    },
+    Preset {
+        id: "lm-studio",
+        name: "LM Studio",
+        base_url: "http://localhost:1234/v1",
+        local: true,
+        needs_cors_setup: true,
+        ..PLAIN
+    },
     Preset { id: "llama-cpp", name: "llama.cpp", base_url: "http://localhost:8080/v1", local: true, ..PLAIN },
 ];
 

@@ -1,0 +1,109 @@
+//! The document, where views cannot reach it by drawing.
+
+use deskhand_protocol::{Settings, Theme};
+use gloo_timers::callback::Timeout;
+use js_sys::{Array, Date};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, BlobPropertyBag, Document, Element, Event, HtmlElement, Url, Window};
+
+use super::js;
+
+pub fn window() -> Window {
+    web_sys::window().expect_throw("the page has a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect_throw("the page has a document")
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+/// The nearest element around the target of `event` that matches `selector`.
+pub fn around(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// The text of the field that `event` came from.
+pub fn value(event: &Event) -> String {
+    js::get(&js::get(event, "target"), "value").as_string().unwrap_or_default()
+}
+
+pub fn next_frame(then: impl FnOnce() + 'static) {
+    let _ = window().request_animation_frame(Closure::once_into_js(then).unchecked_ref());
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = find(selector) {
+        let _ = element.focus();
+    }
+}
+
+/// Focuses an element that a change of state is about to draw.
+pub fn focus_soon(selector: &'static str) {
+    next_frame(move || focus(selector));
+}
+
+/// Whether the focused element has gone, as when a pressed button is removed.
+pub fn focus_is_lost() -> bool {
+    document().active_element().is_none_or(|element| element.tag_name() == "BODY")
+}
+
+/// Sets the language and theme of the whole page.
+pub fn show_settings(settings: &Settings) {
+    let Some(root) = document().document_element() else { return };
+    let theme = match settings.theme {
+        Theme::System => "system",
+        Theme::Light => "light",
+        Theme::Dark => "dark",
+    };
+    let _ = root.set_attribute("lang", &settings.language);
+    let _ = root.set_attribute("data-theme", theme);
+}
+
+pub fn is_apple() -> bool {
+    window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
+}
+
+/// A `blob:` address that lasts as long as this value.
+#[derive(PartialEq)]
+pub struct BlobUrl(pub String);
+
+impl BlobUrl {
+    /// `content` is a string or a `Uint8Array`.
+    pub fn new(content: &JsValue, media_type: &str) -> Self {
+        let options = BlobPropertyBag::new();
+        options.set_type(media_type);
+        let blob = Blob::new_with_u8_array_sequence_and_options(&Array::of1(content), &options);
+        Self(blob.and_then(|blob| Url::create_object_url_with_blob(&blob)).unwrap_or_default())
+    }
+}
+
+impl Drop for BlobUrl {
+    fn drop(&mut self) {
+        let _ = Url::revoke_object_url(&self.0);
+    }
+}
+
+pub fn download(name: &str, content: &JsValue) {
+    let url = BlobUrl::new(content, "application/octet-stream");
+    let Ok(link) = document().create_element("a") else { return };
+    let _ = link.set_attribute("href", &url.0);
+    let _ = link.set_attribute("download", name);
+    link.unchecked_ref::<HtmlElement>().click();
+    // The browser reads the address only once the user has chosen where to save.
+    Timeout::new(60_000, move || drop(url)).forget();
+}
+
+/// When today began, in the user's time zone.
+pub fn midnight_ms() -> u64 {
+    let now = Date::new_0();
+    Date::new_with_year_month_day(now.get_full_year(), now.get_month() as i32, now.get_date() as i32).get_time() as u64
+}
+
+pub fn date_and_time(at_ms: u64, language: &str) -> String {
+    let options = js::from_json(&json!({ "dateStyle": "medium", "timeStyle": "short" }));
+    Date::new(&(at_ms as f64).into()).to_locale_string(language, &options).into()
+}

@@ -1,0 +1,7 @@
+//! Thin wrappers around the browser's APIs.
+
+pub mod dom;
+pub mod engine;
+pub mod js;
+pub mod storage;
+pub mod support;

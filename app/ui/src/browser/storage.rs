@@ -1,0 +1,80 @@
+//! What the page itself keeps. A browser that refuses storage only makes it forget.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use web_sys::Storage;
+
+use super::dom::window;
+use crate::logic::preferences::Preferences;
+
+const SETTINGS: &str = "deskhand.settings";
+const KEYS: &str = "deskhand.keys";
+const PLACE: &str = "deskhand.place";
+
+/// Where the user was. Its presence marks a returning user.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub project: String,
+    pub conversation: String,
+}
+
+/// A message that is not sent yet.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Unsent {
+    pub text: String,
+    pub attachments: Vec<String>,
+}
+
+fn lasting() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+fn for_this_tab() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
+fn read(storage: Option<Storage>, name: &str) -> String {
+    storage.and_then(|storage| storage.get_item(name).ok()?).unwrap_or_default()
+}
+
+fn write(storage: Option<Storage>, name: &str, value: Option<String>) {
+    let Some(storage) = storage else { return };
+    let _ = match value {
+        Some(value) => storage.set_item(name, &value),
+        None => storage.remove_item(name),
+    };
+}
+
+fn read_json<T: DeserializeOwned>(name: &str) -> Option<T> {
+    serde_json::from_str(&read(lasting(), name)).ok()
+}
+
+pub fn preferences() -> Preferences {
+    Preferences::restore(&read(lasting(), SETTINGS), &[read(for_this_tab(), KEYS), read(lasting(), KEYS)])
+}
+
+pub fn save_preferences(preferences: &Preferences) {
+    write(lasting(), SETTINGS, Some(preferences.stored()));
+    write(for_this_tab(), KEYS, Some(preferences.stored_keys()));
+    write(lasting(), KEYS, preferences.settings.remember_keys.then(|| preferences.stored_keys()));
+}
+
+pub fn place() -> Option<Place> {
+    read_json(PLACE)
+}
+
+pub fn save_place(place: &Place) {
+    write(lasting(), PLACE, serde_json::to_string(place).ok());
+}
+
+fn unsent_name(project: &str) -> String {
+    format!("deskhand.unsent.{project}")
+}
+
+pub fn unsent(project: &str) -> Unsent {
+    read_json(&unsent_name(project)).unwrap_or_default()
+}
+
+pub fn save_unsent(project: &str, unsent: &Unsent) {
+    let json = serde_json::to_string(unsent).ok().filter(|_| *unsent != Unsent::default());
+    write(lasting(), &unsent_name(project), json);
+}

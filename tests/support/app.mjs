@@ -102,7 +102,7 @@ export class App {
   async close() {
     await this.page.close();
     await Promise.all(this.#owned.splice(0).map((resource) => resource.close()));
-    assert.deepEqual(this.problems, []);
+    assert.deepEqual([...this.problems, ...this.site.violations], []);
   }
 
   /**

@@ -6,6 +6,7 @@ import { brotliCompressSync } from 'node:zlib';
 import { serve } from './server.mjs';
 
 const SITE = resolve(process.env.DESKHAND_SITE || fileURLToPath(new URL('../../dist/site', import.meta.url)));
+const REPORT_PATH = '/csp-report';
 
 /** @type {Record<string, string>} */
 const MEDIA_TYPES = {
@@ -28,15 +29,24 @@ export function readSite() {
 /** @param {Uint8Array} bytes */
 export const brotliSize = (bytes) => brotliCompressSync(bytes).length;
 
-/** Each server is a new origin, and so has empty storage. `sent` holds the files that it was asked for. */
+/**
+ * Each server is a new origin, and so has empty storage. `sent` holds the files that it was asked for, and
+ * `violations` the browser's CSP reports, which are the only trace of a violation inside a worker.
+ */
 export async function serveSite(files = readSite()) {
   const rules = parseHeaderRules(String(files.get('/_headers')));
   /** @type {Map<string, Buffer>} */
   const sent = new Map();
+  /** @type {string[]} */
+  const violations = [];
   const server = await serve((request, response) => {
     const { pathname } = new URL(request.url ?? '/', 'http://site');
-    for (const { pattern, headers } of rules) {
-      if (pattern.test(pathname)) for (const [name, value] of headers) response.appendHeader(name, value);
+    if (pathname === REPORT_PATH) {
+      request.on('data', (report) => violations.push(String(report))).on('end', () => response.end());
+      return;
+    }
+    for (const [name, value] of rules.flatMap(({ pattern, headers }) => (pattern.test(pathname) ? headers : []))) {
+      response.appendHeader(name, name === 'Content-Security-Policy' ? `${value}; report-uri ${REPORT_PATH}` : value);
     }
     const path = pathname === '/' ? '/index.html' : pathname;
     const file = files.get(path);
@@ -44,7 +54,7 @@ export async function serveSite(files = readSite()) {
     const type = MEDIA_TYPES[file ? extname(path) : '.html'] ?? 'application/octet-stream';
     response.writeHead(file ? 200 : 404, { 'content-type': type }).end(file ?? files.get('/404.html'));
   });
-  return { ...server, files, sent };
+  return { ...server, files, sent, violations };
 }
 
 /** @param {string} text */

@@ -5,14 +5,14 @@ use serde_json::Value;
 
 use crate::command::Run;
 use crate::repo;
-use crate::setup::Rust;
+use crate::setup::{Tools, WASM};
 
 /// Builds `package` and returns the wasm of the binaries in `names`.
-pub fn binaries<const N: usize>(rust: &Rust, package: &str, profile: &str, names: [&str; N]) -> Result<[Vec<u8>; N]> {
+pub fn binaries<const N: usize>(tools: &Tools, package: &str, profile: &str, names: [&str; N]) -> Result<[Vec<u8>; N]> {
     eprintln!("Building {package} ({profile})");
-    let output = rust
-        .cargo()
-        .args(["build", "--target", Rust::WASM, "--profile", profile, "--package", package])
+    let output = tools
+        .command("cargo")
+        .args(["build", "--target", WASM, "--profile", profile, "--package", package])
         .arg("--message-format=json-render-diagnostics")
         .read()?;
     let messages: Vec<Value> = output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();

@@ -13,7 +13,7 @@ use serde_json::json;
 use self::bindgen::Module;
 use self::site::Site;
 use crate::repo::{self, Repo};
-use crate::setup::Rust;
+use crate::setup::Tools;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -23,13 +23,14 @@ pub enum Mode {
 
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
-pub fn build(repo: &Repo, rust: &Rust, mode: Mode, out: &Path) -> Result<()> {
+pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {
     site::check_replaceable(out)?;
+    tools.need_wasm()?;
     let page = if mode == Mode::Quick { "page-quick" } else { "page" };
     // One cargo call for each package, since packages that are built together get each other's features.
-    let [ui] = compile::binaries(rust, "deskhand-ui", page, ["deskhand-ui"])?;
-    let [engine] = compile::binaries(rust, "deskhand-engine", page, ["deskhand-engine"])?;
-    let [shell, office] = compile::binaries(rust, "deskhand-worker", "programs", ["shell-worker", "office-worker"])?;
+    let [ui] = compile::binaries(tools, "deskhand-ui", page, ["deskhand-ui"])?;
+    let [engine] = compile::binaries(tools, "deskhand-engine", page, ["deskhand-engine"])?;
+    let [shell, office] = compile::binaries(tools, "deskhand-worker", "programs", ["shell-worker", "office-worker"])?;
 
     let mut site = Site::default();
     let cache = repo.cache.join("bindgen");

@@ -1,4 +1,5 @@
 export { App, until, useApp } from './app.mjs';
+export { nativeBash } from './bash.mjs';
 export { grantFolder, launch } from './browser.mjs';
 export { Folder } from './folder.mjs';
 export { convert, documentText, printedPages, workbookCsv } from './libreoffice.mjs';

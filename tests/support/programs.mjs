@@ -34,8 +34,8 @@ export const programs = {
     ...inWindowsPrograms('LibreOffice/program/soffice.com'),
   ),
   pdftotext: firstPresent(...onPath('pdftotext')),
-  // On Windows, `bash` may start a Linux subsystem that sees other paths.
-  bash: isWindows ? undefined : firstPresent(...onPath('bash')),
+  // macOS has an old Bash and BSD's tools, and on Windows `bash` may start a subsystem that sees other paths.
+  bash: process.platform === 'linux' ? firstPresent(...onPath('bash')) : undefined,
   gawk: firstPresent(...onPath('gawk')),
   jq: firstPresent(...onPath('jq')),
 };

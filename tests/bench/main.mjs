@@ -1,0 +1,140 @@
+// Prints the site's sizes, then Deskhand's times beside those of native Bash and of direct File System Access calls.
+import assert from 'node:assert/strict';
+import { cpus, loadavg } from 'node:os';
+import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
+import { readSite, serveSite } from '../support/site.mjs';
+import { WORKLOADS } from './workloads.mjs';
+
+/** @import { BrowserContext } from 'playwright-core' */
+/** @import { Workload } from './workloads.mjs' */
+/** @typedef {Record<'deskhand' | 'bash' | 'direct', number[]>} Samples Milliseconds, one for each round. */
+
+const ROUNDS = 3;
+
+const files = readSite();
+printSizes();
+const browser = await launch();
+try {
+  console.log(`\nMedian of ${ROUNDS} rounds, each with a new folder and empty browser storage.`);
+  console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}, Chromium ${browser.browser()?.version()}\n`);
+  printHeader('Job', 'Deskhand', 'Native Bash', 'File System Access');
+  await measureStart(browser);
+  for (const workload of WORKLOADS) await measure(browser, workload);
+} finally {
+  await browser.close();
+}
+
+function printSizes() {
+  printHeader('File', 'Bytes', 'With Brotli');
+  for (const [path, bytes] of [...files].filter(([path]) => path.startsWith('/assets/')).sort()) {
+    printRow(path.replace(/^.*\/|-\w+/g, ''), whole(bytes.length), whole(brotliSize(bytes)));
+  }
+}
+
+/** @param {BrowserContext} browser */
+async function measureStart(browser) {
+  const [cold, warm] = [noSamples(), noSamples()];
+  await eachRound(browser, async (app) => {
+    const folder = await app.openNew({}, 'review');
+    for (const samples of [cold, warm]) {
+      await timed(samples.deskhand, () => app.sh('true'));
+      if (programs.bash) await timed(samples.bash, () => nativeBash('true', folder));
+    }
+  });
+  printTimes('First command (Deskhand: with loading the shell)', cold);
+  printTimes('Second command', warm);
+}
+
+/**
+ * @param {BrowserContext} browser
+ * @param {Workload} workload
+ */
+async function measure(browser, { name, files, script, direct, operations, apply }) {
+  const samples = noSamples();
+  await eachRound(browser, async (app) => {
+    await app.openNew(files(), 'review');
+    let printed = await app.sh(apply === 'only' ? script : 'true');
+    await timed(samples.deskhand, async () => {
+      if (apply !== 'only') printed = await app.sh(script);
+      if (apply) await app.apply();
+    });
+    const handle = await grantFolder(app.page, new Folder(files()).root);
+    assert.equal(Number(printed), await timed(samples.direct, () => handle.evaluate(direct)), name);
+    if (programs.bash) {
+      const folder = new Folder(files());
+      assert.equal(printed, (await timed(samples.bash, () => nativeBash(script, folder))).stdout, name);
+    }
+  });
+  printTimes(name, samples, operations);
+}
+
+/**
+ * @param {BrowserContext} browser
+ * @param {(app: App) => Promise<void>} round
+ */
+async function eachRound(browser, round) {
+  for (let count = 0; count < ROUNDS; count += 1) {
+    const site = await serveSite(files);
+    const app = new App(await browser.newPage(), site);
+    app.own(site);
+    try {
+      await app.load();
+      await app.configure({ dataNoticeAccepted: true });
+      await round(app);
+    } finally {
+      await app.close();
+    }
+  }
+}
+
+/** @returns {Samples} */
+function noSamples() {
+  return { deskhand: [], bash: [], direct: [] };
+}
+
+/**
+ * Runs `job` and adds its time to `times`.
+ * @template T
+ * @param {number[]} times
+ * @param {() => T} job
+ */
+async function timed(times, job) {
+  const started = performance.now();
+  const result = await job();
+  times.push(performance.now() - started);
+  return result;
+}
+
+/**
+ * @param {string} name
+ * @param {Samples} samples
+ * @param {number} [operations]
+ */
+function printTimes(name, { deskhand, bash, direct }, operations) {
+  const cells = [deskhand, bash, direct].map((times) => {
+    if (times.length === 0) return '-';
+    const median = times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+    return `${whole(median)} ms${operations ? ` (${whole((operations * 1000) / median)}/s)` : ''}`;
+  });
+  printRow(name, ...cells);
+}
+
+/** @param {string[]} titles */
+function printHeader(...titles) {
+  printRow(titles[0], ...titles.slice(1));
+  printRow('---', ...titles.slice(1).map(() => '---:'));
+}
+
+/**
+ * One row of a Markdown table.
+ * @param {string} first
+ * @param {string[]} rest
+ */
+function printRow(first, ...rest) {
+  console.log(`| ${[first.padEnd(62), ...rest.map((cell) => cell.padStart(19))].join(' | ')} |`);
+}
+
+/** @param {number} number */
+function whole(number) {
+  return Math.round(number).toLocaleString('en');
+}

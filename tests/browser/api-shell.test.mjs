@@ -1,0 +1,82 @@
+// The shell over a real folder. GNU Bash, run on a copy of that folder, says what is right.
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { test } from 'node:test';
+import { Folder, nativeBash, programs, useApp } from '../support/index.mjs';
+
+const start = useApp();
+
+const FILES = {
+  'exports/jan.csv': 'region,item,amount\nNorth,Desk,120.50\nSouth,Lamp,34\nNorth,Lamp,7\n',
+  'exports/feb 2.csv': 'region,item,amount\nEast,Desk,99.95\nSouth,Chair,410\n',
+  'orders.json': '[{"id":1,"who":"Ada","total":30},{"id":2,"who":"Lin","total":12.5},{"id":3,"who":"Ada","total":8}]',
+  'notes/todo.md': '# To do\n- TODO call Zoë\n- done: 发票\n- TODO pay rent',
+  'notes/windows.txt': 'one\r\ntwo\r\n',
+};
+
+const SCRIPTS = {
+  'totals by group': `awk -F, 'FNR > 1 { sum[$1] += $3 } END { for (r in sum) printf "%s %.2f\\n", r, sum[r] }' exports/* | sort`,
+  'stacking exports': 'head -n 1 exports/jan.csv > all.csv; tail -q -n +2 exports/*.csv >> all.csv; wc -l < all.csv',
+  'counting values': 'cut -d, -f2 exports/*.csv | sort | uniq -c | sort -k1,1nr -k2 | head -n 3',
+  'sorting by a column': 'tail -n +2 exports/jan.csv | sort -t, -k3,3n',
+  'editing in place': `sed -i -E 's/^- TODO (.*)/- [ ] \\1/; /^#/d' notes/todo.md`,
+  'searching a tree': 'grep -rn TODO . | sort; grep -c Lamp exports/*; grep -q absent orders.json',
+  'grouping JSON': `jq -r 'group_by(.who)[] | [.[0].who, (map(.total) | add)] | @csv' orders.json`,
+  'names with spaces': `find . -name '*.csv' -print0 | sort -z | xargs -0 -n 1 basename`,
+  'renaming in a loop': 'for file in exports/*.csv; do mv "$file" "${file%.csv}.txt"; done; ls exports',
+  'copying and removing trees': 'mkdir -p a/b; cp -r notes a/b; rm -r notes; rmdir a; find a -type f | sort',
+  'line ends': `tr -d '\\r' < notes/windows.txt > unix.txt; wc -c < notes/windows.txt; grep -c 'one$' unix.txt`,
+  'reading lines': 'while IFS=, read -r region _ amount; do echo "${region^^}:${#amount}"; done < exports/jan.csv',
+  'here-documents': `n=3; cat > a.md <<END\n$((n * 2)) $(echo rows)\nEND\ncat >> a.md <<'END'\n$n\nEND`,
+  'functions and arrays': 'declare -A seen; add() { seen[$1]=$((${seen[$1]:-0} + 1)); }; add a; add a; echo ${seen[a]}',
+  'strict mode': `set -euo pipefail; trap 'echo cleaned' EXIT; cat missing | sort; echo unreachable`,
+  'comparing files': 'diff <(cut -d, -f1 exports/jan.csv) <(cut -d, -f1 exports/feb*); sha256sum orders.json',
+  'an endless producer': 'yes row | head -n 2',
+};
+
+const judged = { skip: !programs.bash && 'GNU Bash and its tools judge only on Linux' };
+
+test('scripts print, exit and change the folder as under Bash', judged, async (t) => {
+  const app = await start(t);
+  for (const [name, script] of Object.entries(SCRIPTS)) {
+    await t.test(name, async () => {
+      const [ours, theirs] = [await app.openNew(FILES), new Folder(FILES)];
+      const { stdout, exitCode, stderr } = await app.exec(script);
+      const expected = nativeBash(script, theirs);
+      assert.deepEqual(
+        { stdout, exitCode, complained: stderr !== '' },
+        { stdout: expected.stdout, exitCode: expected.exitCode, complained: expected.stderr !== '' },
+      );
+      assert.deepEqual(ours.contents(), theirs.contents());
+    });
+  }
+});
+
+test('exec starts a fresh shell in its cwd, and the bash tool keeps its directory and variables', async (t) => {
+  const app = await start(t);
+  await app.openNew(FILES);
+  await app.sh('cd notes; export LEFT=over');
+  assert.equal((await app.exec('echo "[$LEFT]"; ls', { cwd: 'exports' })).stdout, '[]\nfeb 2.csv\njan.csv\n');
+  await app.use('bash', { script: 'cd notes; kept=yes' });
+  assert.match(await app.use('bash', { script: 'echo "[$kept]"; ls' }), /\[yes\]\ntodo\.md/);
+});
+
+test('binary data passes through copies, pipes and appends unchanged', async (t) => {
+  const app = await start(t);
+  const data = randomBytes(300_000);
+  const folder = await app.openNew({ data });
+  await app.sh('cp data copied; cat data | cat > piped; head -c 1000 data > joined; tail -c +1001 data >> joined');
+  for (const name of ['copied', 'piped', 'joined']) assert(data.equals(folder.bytes(name)), name);
+});
+
+test('the shell works again after a script that breaks it', async (t) => {
+  const app = await start(t);
+  await app.openNew();
+  for (const script of ['again() { again; }; again', "jq -n 'def f: 1 + f; f'", 'if then fi']) {
+    const { exitCode, stderr } = await app.exec(script);
+    assert(exitCode !== 0 && stderr !== '', script);
+    assert.equal(await app.sh('echo alive'), 'alive\n');
+  }
+  // A worker that overflows its stack is meant to die.
+  app.problems = app.problems.filter((problem) => !problem.includes('/assets/shell-'));
+});

@@ -155,7 +155,10 @@ impl Stream {
     fn end(&mut self, response: &Value, is_incomplete: bool, prose: &mut Prose) {
         // The closing summary fills gaps: items that never streamed, and on Azure the encrypted reasoning.
         for (position, value) in list(&response["output"]).iter().enumerate() {
+            let is_same = |item: &Item, id: &str| value[id].is_string() && item.value[id] == value[id];
+            let has_streamed = self.items.iter().any(|item| is_same(item, "id") || is_same(item, "call_id"));
             match self.items.get_mut(position) {
+                None if has_streamed => {}
                 None => self.items.push(Item { index: None, value: value.clone(), is_done: true }),
                 Some(item) if item.value["id"] != value["id"] => {}
                 Some(item) if !item.is_done => (item.value, item.is_done) = (value.clone(), true),

@@ -140,6 +140,14 @@ fn the_closing_summary_of_a_response_fills_gaps() {
 }
 
 #[test]
+fn a_call_in_both_the_stream_and_the_summary_runs_once() {
+    let item = responses_call("a", "write", "{}");
+    let end =
+        json!({"type": "response.completed", "response": {"output": [{"type": "reasoning", "id": "rs_1"}, item]}});
+    assert_eq!(read(Format::OpenaiResponses, &sse(&responses(&[item], end))).calls, [call("a", "write", "{}")]);
+}
+
+#[test]
 fn a_web_page_is_a_wrong_address() {
     let server = Server::scripted([Answer::ok("<!doctype html>\n<title>Model not found</title>")]);
     assert_eq!(greet(&server, &model(Format::OpenaiChat)).outcome.unwrap_err().kind, ErrorKind::Address);

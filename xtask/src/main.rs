@@ -3,6 +3,7 @@
 mod check;
 mod command;
 mod dist;
+mod llama;
 mod repo;
 mod serve;
 mod setup;
@@ -32,6 +33,7 @@ Usage: cargo xtask TASK
             js                     ESLint and TypeScript
             browser [WORD]         The site, then the files in tests/browser with WORD in their name
   bench [--quick]                Measure file access, the shell and the site's size
+  llama [--quick]                Test the app against a real llama-server (needs micromamba)
 
 Each task installs what it needs, or prints the command that does.
 --quick leaves the page and the engine unoptimised, so that an edit builds much sooner.
@@ -81,6 +83,7 @@ fn run(mut args: Arguments) -> Result<()> {
             prepare_browser(&repo, &mut tools, mode)?;
             tools.command("node").arg("tests/bench/main.mjs").run()
         }
+        "llama" => refuse_rest(args).and_then(|()| llama::run(&repo, &mut tools, mode)),
         _ => bail!("there is no task `{task}`\n\n{HELP}"),
     }
 }

@@ -1,0 +1,101 @@
+//! Settles whether `1.234` and `03/04/2026` are to be read one way or the other.
+
+use super::stack::Source;
+use super::survey::{Evidence, Kind, Survey};
+use super::{Options, name_key};
+use crate::error::{Error, Result};
+use crate::text::{quoted, shell_word};
+
+/// One of the two questions. Each pair is in the order of `Readings`.
+struct Question {
+    evidence: fn(&Survey) -> &Evidence,
+    answers: [&'static str; 2],
+    flags: [&'static str; 2],
+}
+
+const DECIMAL_MARK: Question = Question {
+    evidence: |survey| &survey.decimal_mark,
+    answers: ["a decimal point", "a decimal comma"],
+    flags: ["--decimal point", "--decimal comma"],
+};
+const DATE_ORDER: Question = Question {
+    evidence: |survey| &survey.date_order,
+    answers: ["the day first", "the month first"],
+    flags: ["--dates dmy", "--dates mdy"],
+};
+
+/// Which of a cell's two readings holds in a column of `source`. Evidence is taken from the nearest place that
+/// has any: the column, the rest of its file, then the same column of files that were saved the same way.
+pub fn settle(
+    sources: &[Source],
+    source: &Source,
+    column: usize,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<usize> {
+    let kind = source.kinds[column];
+    let (question, chosen) = match kind {
+        Kind::Number => (DECIMAL_MARK, options.decimal.map(|mark| mark as usize)),
+        Kind::Date => (DATE_ORDER, options.dates.map(|order| order as usize)),
+        _ => return Ok(0),
+    };
+    let name = &source.table.columns[column];
+    let Question { evidence, answers, flags } = question;
+    let own = evidence(&source.surveys[column]);
+    let refuse = |problem: String| {
+        let next_step =
+            format!("Pass {} or {}, or --text {} to keep it as it is", flags[0], flags[1], shell_word(name));
+        Err(Error::new(format!("column {} {problem}", quoted(name)), next_step))
+    };
+    let doubt = match (own.proof, own.doubt, chosen) {
+        (proof, _, Some(chosen)) => {
+            if let Some(row) = proof[1 - chosen] {
+                let (cell, answer) = (source.describe(row, column), answers[1 - chosen]);
+                notes.push(format!("column {}: {cell} can only be read with {answer}, and was", quoted(name)));
+            }
+            return Ok(chosen);
+        }
+        ([Some(first), Some(second)], ..) => {
+            let [first, second] = [first, second].map(|row| source.describe(row, column));
+            return refuse(format!("is inconsistent: {first} has {}, but {second} has {}", answers[0], answers[1]));
+        }
+        ([_, Some(_)], ..) => return Ok(1),
+        ([Some(_), _], ..) | (_, None, _) => return Ok(0),
+        (_, Some(doubt), _) => doubt,
+    };
+
+    let in_file = (0..source.kinds.len()).filter(|&other| source.kinds[other] == kind);
+    let in_file = agreed(in_file.map(|other| evidence(&source.surveys[other])));
+    let in_other_files =
+        agreed(sources.iter().filter(|other| other.separator == source.separator).filter_map(|other| {
+            let same_column = other.table.columns.iter().position(|other| name_key(other) == name_key(name))?;
+            Some(evidence(&other.surveys[same_column]))
+        }));
+    let text = source.table.rows[doubt].cell(column).to_string();
+    let (answer, reason) = match (in_file, in_other_files) {
+        // This is how programs write numbers, so it needs no remark.
+        (None | Some(0), None | Some(0))
+            if kind == Kind::Number && source.separator == Some(b',') && text.contains('.') =>
+        {
+            return Ok(0);
+        }
+        (Some(answer), _) => (answer, "as in the file's other columns"),
+        _ if kind == Kind::Date && text.matches('.').count() >= 2 => (0, "as is usual with dots"),
+        (_, Some(answer)) => (answer, "as in the other files"),
+        _ if kind == Kind::Number && source.separator == Some(b',') => (0, "as is usual between commas"),
+        _ => {
+            let cell = source.describe(doubt, column);
+            return refuse(format!("is ambiguous: {cell} can be read with {} or {}", answers[0], answers[1]));
+        }
+    };
+    let (name, text, flag) = (quoted(name), quoted(&text), flags[1 - answer]);
+    notes.push(format!("column {name}: read {text} with {}, {reason} (else pass {flag})", answers[answer]));
+    Ok(answer)
+}
+
+/// The reading that some columns prove and none contradicts.
+fn agreed<'a>(columns: impl Iterator<Item = &'a Evidence>) -> Option<usize> {
+    let proven =
+        columns.fold([false; 2], |proven, column| [0, 1].map(|side| proven[side] || column.proof[side].is_some()));
+    (proven[0] != proven[1]).then_some(usize::from(proven[1]))
+}

@@ -1,0 +1,176 @@
+//! Converts a column's cells to the type that was settled for it, and reports what did not fit.
+
+use std::collections::HashMap;
+
+use chrono::NaiveTime;
+use unicode_normalization::UnicodeNormalization;
+
+use super::stack::Source;
+use super::survey::{Kind, classify};
+use super::{Options, Purpose, Role, Row, Table, Unit, Value, number};
+use crate::error::{Error, Result};
+use crate::text::{count, listed, quoted, shell_word};
+
+/// `reading` is the index into a cell's `Readings` to prefer.
+pub fn convert(
+    source: &mut Source,
+    column: usize,
+    reading: usize,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let kind = source.kinds[column];
+    if matches!(kind, Kind::Text | Kind::Identifier) {
+        cells(&mut source.table.rows, column).for_each(make_text);
+        return Ok(());
+    }
+    let computing = options.purpose == Purpose::Compute;
+    let (mut misfits, mut placeholders) = (Vec::new(), Vec::new());
+    for (index, row) in source.table.rows.iter_mut().enumerate() {
+        let Some(cell) = row.cells.get_mut(column).filter(|cell| !cell.is_empty()) else { continue };
+        if let Some(value) = typed(cell, kind, reading, computing) {
+            *cell = value;
+        } else if cell.is_placeholder() {
+            placeholders.push(index);
+        } else if row.role == Role::Data {
+            misfits.push(index);
+        }
+    }
+    let name = source.table.columns[column].clone();
+    let describe = |rows: &[usize]| listed(rows.iter().map(|&row| source.describe(row, column)), 3);
+    if !misfits.is_empty() {
+        let holds = match kind {
+            Kind::Number => "numbers",
+            Kind::Date => "dates",
+            _ => "true and false",
+        };
+        let problem = format!("column {} holds {holds}, but also {}", quoted(&name), describe(&misfits));
+        if computing && !options.lenient {
+            let next_step = format!(
+                "Correct it in a copy, or pass --lenient to keep such cells as text, or --text {} for the whole column",
+                shell_word(&name)
+            );
+            return Err(Error::new(problem, next_step));
+        }
+        notes.push(format!("{problem}; kept as text"));
+    }
+    if computing && !placeholders.is_empty() {
+        let cells = count(placeholders.len(), "cell");
+        notes.push(format!(
+            "column {}: {cells} with no value became empty: {}",
+            quoted(&name),
+            describe(&placeholders)
+        ));
+        placeholders.into_iter().for_each(|row| source.table.rows[row].cells[column] = Value::Empty);
+    }
+    if kind == Kind::Date {
+        drop_midnights(&mut source.table.rows, column);
+    }
+    Ok(())
+}
+
+fn cells(rows: &mut [Row], column: usize) -> impl Iterator<Item = &mut Value> {
+    rows.iter_mut().filter_map(move |row| row.cells.get_mut(column))
+}
+
+fn make_text(cell: &mut Value) {
+    match cell {
+        Value::Empty => {}
+        // Exports write ="00123" to stop Excel from taking off the zeros.
+        Value::Text(text) => {
+            if let Some(inner) = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'))
+                && !inner.contains('"')
+            {
+                *cell = Value::from_text(inner);
+            }
+        }
+        _ => *cell = Value::Text(cell.to_string().into()),
+    }
+}
+
+fn typed(cell: &Value, kind: Kind, reading: usize, only_this_kind: bool) -> Option<Value> {
+    let (found, mut readings) = match cell {
+        Value::Text(text) => match classify(text) {
+            // Among amounts, "007" is a padded seven. Digits that a number would lose stay text.
+            (Kind::Identifier, _) if kind == Kind::Number && text.trim_start_matches('0').len() <= 15 => {
+                (kind, number::read(text)?.map(|reading| reading.map(Value::Number)))
+            }
+            classified => classified,
+        },
+        Value::Number(_) => return (kind == Kind::Number).then(|| cell.clone()),
+        Value::Bool(_) => return (kind == Kind::Bool).then(|| cell.clone()),
+        _ => return (kind == Kind::Date).then(|| cell.clone()),
+    };
+    if found == kind {
+        return readings[reading].take().or(readings[1 - reading].take());
+    }
+    // Nothing was settled for the other kinds, so only a cell with one meaning can be taken.
+    match readings {
+        _ if only_this_kind => None,
+        [Some(first), Some(second)] if first != second => None,
+        [first, second] => first.or(second),
+    }
+}
+
+/// Databases export plain days as "2026-04-03 00:00:00".
+fn drop_midnights(rows: &mut [Row], column: usize) {
+    if cells(rows, column).any(|cell| matches!(cell, Value::DateTime(moment) if moment.time() != NaiveTime::MIN)) {
+        return;
+    }
+    for cell in cells(rows, column) {
+        if let Value::DateTime(moment) = cell {
+            *cell = Value::Date(moment.date());
+        }
+    }
+}
+
+/// Plain numbers carry no unit, so say which one they had, and refuse to mix two.
+pub fn check_units(table: &Table, column: usize, options: &Options, notes: &mut Vec<String>) -> Result<()> {
+    let mut units = Vec::new();
+    for row in &table.rows {
+        if let Value::Number(number) = row.cell(column)
+            && let Some(sign) = number.unit.currency().or((number.unit == Unit::Percent).then_some("%"))
+            && !units.contains(&sign)
+        {
+            units.push(sign);
+        }
+    }
+    let name = &table.columns[column];
+    let finding = match units[..] {
+        [] => return Ok(()),
+        ["%"] => "holds percentages, given as fractions (12% is 0.12)".to_owned(),
+        [currency] => format!("is in {currency}"),
+        _ => format!("mixes {}, so its numbers cannot be added up", units.join(" and ")),
+    };
+    let finding = format!("column {} {finding}", quoted(name));
+    if units.len() > 1 && !options.lenient {
+        let next_step = format!("Pass --text {} to keep the signs, or --lenient to take them off", shell_word(name));
+        return Err(Error::new(finding, next_step));
+    }
+    notes.push(finding);
+    Ok(())
+}
+
+/// Warns of labels such as "North" and "north.", which would be totalled apart.
+pub fn check_labels(table: &Table, column: usize, notes: &mut Vec<String>) {
+    const MOST_LABELS: usize = 2000;
+    let mut labels = std::collections::HashSet::new();
+    let mut by_key = HashMap::new();
+    let mut pairs = Vec::new();
+    for text in table.rows.iter().filter_map(|row| row.cell(column).text()) {
+        if labels.len() < MOST_LABELS && labels.insert(text) {
+            let key: String = text.nfkc().flat_map(char::to_lowercase).filter(|letter| *letter != ' ').collect();
+            let first = *by_key.entry(key.trim_end_matches('.').to_owned()).or_insert(text);
+            if first != text {
+                pairs.push(format!("{} and {}", quoted(first), quoted(text)));
+            }
+        }
+    }
+    if !pairs.is_empty() {
+        let name = quoted(&table.columns[column]);
+        notes.push(format!(
+            "column {name} has spellings that may mean the same, kept as they are: {}",
+            listed(pairs, 3)
+        ));
+    }
+}

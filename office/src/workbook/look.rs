@@ -1,0 +1,156 @@
+//! Chooses how a column looks: its number formats, alignment and width.
+
+use chrono::Timelike;
+use unicode_width::UnicodeWidthStr;
+
+use crate::table::{Number, Role, Table, Unit, Value};
+
+/// In characters. Longer text wraps.
+const WIDEST: usize = 60;
+const NARROWEST: usize = 8;
+/// Room for the filter's button, which covers the right end of a header.
+const FILTER_BUTTON: usize = 3;
+
+/// Everything that tells one cell's format from another's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Text {
+        wraps: bool,
+    },
+    Number {
+        unit: Unit,
+        decimals: u8,
+        grouped: bool,
+    },
+    /// Too small or too large for fixed decimals.
+    General,
+    Date,
+    DateTime {
+        seconds: bool,
+    },
+}
+
+impl Style {
+    pub fn number_format(self) -> String {
+        let (unit, decimals, grouped) = match self {
+            Self::Text { .. } | Self::General => return "General".into(),
+            Self::Date => return "yyyy-mm-dd".into(),
+            Self::DateTime { seconds } => return format!("yyyy-mm-dd hh:mm{}", if seconds { ":ss" } else { "" }),
+            Self::Number { unit, decimals, grouped } => (unit, decimals, grouped),
+        };
+        let whole = if grouped { "#,##0" } else { "0" };
+        let digits = format!("{whole}{}{}", if decimals > 0 { "." } else { "" }, "0".repeat(decimals.into()));
+        match (unit, unit.currency()) {
+            (Unit::Money { written_after: true, .. }, Some(sign)) => format!("{digits}\" {sign}\""),
+            (_, Some(sign)) if sign.ends_with(char::is_alphabetic) => format!("\"{sign} \"{digits}"),
+            (_, Some(sign)) => format!("\"{sign}\"{digits}"),
+            (Unit::Percent, _) => format!("{digits}%"),
+            _ => digits,
+        }
+    }
+}
+
+pub struct ColumnLook {
+    pub width: usize,
+    /// Figures stand on the right, and so should their header.
+    pub holds_figures: bool,
+    /// The decimals for each unit, so that like figures line up.
+    decimals: Vec<(Unit, u8)>,
+    grouped: bool,
+    seconds: bool,
+}
+
+impl ColumnLook {
+    pub fn of(table: &Table, column: usize) -> Self {
+        // A remark under the table runs on over the empty cells beside it.
+        let cells = || table.rows.iter().filter(|row| row.role != Role::Remark).map(move |row| row.cell(column));
+        let numbers = || {
+            cells().filter_map(|cell| match cell {
+                Value::Number(number) => Some(number),
+                _ => None,
+            })
+        };
+        let name = &table.columns[column];
+        let is_year = |number: &Number| number.decimals == 0 && (1900.0..=2100.0).contains(&number.value);
+        let texts = cells().filter(|cell| matches!(cell, Value::Text(_) | Value::Bool(_))).count();
+        let mut look = Self {
+            width: 0,
+            holds_figures: cells().filter(|cell| !cell.is_empty()).count() > texts * 2,
+            decimals: Vec::new(),
+            grouped: !(numbers().all(is_year) || (names_a_label(name) && numbers().all(|number| number.decimals == 0))),
+            seconds: cells().any(|cell| matches!(cell, Value::DateTime(moment) if moment.second() > 0)),
+        };
+        for number in numbers() {
+            match look.decimals.iter_mut().find(|(unit, _)| *unit == number.unit) {
+                Some((_, most)) => *most = decimals_to_show(number).max(*most),
+                None => look.decimals.push((number.unit, decimals_to_show(number))),
+            }
+        }
+        let widest = cells().map(|cell| look.width_of(cell)).max().unwrap_or(0);
+        let header = name.width().min(WIDEST / 2) + FILTER_BUTTON;
+        // Bold totals and capitals are wider than the digit that widths are counted in.
+        look.width = (widest.max(header) * 11 / 10 + 2).clamp(NARROWEST, WIDEST);
+        look
+    }
+
+    pub fn style(&self, cell: &Value) -> Style {
+        match cell {
+            Value::Number(number) if is_extreme(number) => Style::General,
+            Value::Number(Number { unit, .. }) => {
+                let decimals = self.decimals.iter().find(|(known, _)| known == unit).map_or(2, |&(_, most)| most);
+                Style::Number { unit: *unit, decimals, grouped: self.grouped || *unit != Unit::Plain }
+            }
+            Value::Date(_) => Style::Date,
+            Value::DateTime(_) => Style::DateTime { seconds: self.seconds },
+            Value::Text(text) => {
+                Style::Text { wraps: text.contains('\n') || (text.len() > WIDEST && text.width() > WIDEST) }
+            }
+            Value::Empty | Value::Bool(_) => Style::Text { wraps: false },
+        }
+    }
+
+    fn width_of(&self, cell: &Value) -> usize {
+        match (cell, self.style(cell)) {
+            (Value::Text(text), _) => text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0),
+            (Value::Number(Number { value, .. }), Style::Number { unit, decimals, .. }) => {
+                let shown = value.abs() * if unit == Unit::Percent { 100.0 } else { 1.0 };
+                let digits = (shown as u64).max(1).ilog10() as usize + 1;
+                let sign = usize::from(*value < 0.0) + unit.currency().map_or(0, |sign| sign.width() + 1);
+                digits + digits / 3 + usize::from(decimals) + 1 + sign
+            }
+            (_, Style::DateTime { seconds }) => 16 + 3 * usize::from(seconds),
+            (Value::Empty, _) => 0,
+            _ => 10,
+        }
+    }
+}
+
+fn is_extreme(number: &Number) -> bool {
+    number.value != 0.0 && !(1e-5..1e15).contains(&number.value.abs())
+}
+
+fn decimals_to_show(number: &Number) -> u8 {
+    match number.decimals {
+        _ if is_extreme(number) => 0,
+        1 if number.unit.currency().is_some() => 2,
+        decimals @ 0..=6 => decimals,
+        // So many decimals are what a division left behind, not what anyone wants to read.
+        _ if number.unit != Unit::Plain || number.value.abs() >= 1.0 => 2,
+        _ if number.value.abs() >= 0.01 => 4,
+        _ => 6,
+    }
+}
+
+/// Order 10432 is not "10,432".
+fn names_a_label(name: &str) -> bool {
+    const WORDS: [&str; 20] = [
+        "id", "no", "nr", "number", "code", "zip", "postcode", "plz", "year", "sku", "ref", "invoice", "order",
+        "account", "phone", "key", "date", "编号", "番号", "年份",
+    ];
+    let lower = name.to_lowercase();
+    let last = lower.split(|letter: char| !letter.is_alphanumeric()).rfind(|word| !word.is_empty()).unwrap_or("");
+    name.contains('#')
+        || name.ends_with("ID")
+        || name.ends_with("Id")
+        || WORDS.iter().any(|word| last == *word || (!word.is_ascii() && last.ends_with(word)))
+}

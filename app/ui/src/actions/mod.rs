@@ -1,15 +1,18 @@
 //! What a click, a key or a script can do. Views call these and never touch storage or the worker themselves.
 
+pub mod conversations;
+pub mod files;
 pub mod projects;
+pub mod query;
 pub mod settings;
 
-use deskhand_protocol::{Command, Message};
+use deskhand_protocol::{Command, Message, Remedy};
 use serde::de::IgnoredAny;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::{
-    browser::engine,
-    logic::state::{Dialog, Tone},
+    browser::{dom, engine, js},
+    logic::state::{Dialog, Pane, SettingsTab, Tone},
     store,
 };
 
@@ -41,4 +44,55 @@ pub fn show_dialog(dialog: Dialog) {
 
 pub fn close_dialog() {
     store::change(|state| state.dialog = None);
+}
+
+pub fn show_pane(pane: Option<Pane>) {
+    store::change(|state| {
+        state.pane = pane;
+        state.sidebar_open = false;
+    });
+    rescue_focus();
+}
+
+pub fn show_sidebar(open: bool) {
+    store::change(|state| state.sidebar_open = open);
+    rescue_focus();
+}
+
+/// If the focused control is about to be hidden or removed, the focus goes to whatever takes its place.
+fn rescue_focus() {
+    dom::next_frame(|| {
+        for heir in [".with-sidebar .sidebar button", ".preview button", ".pane [aria-selected=true]", "#composer"] {
+            if dom::focus_is_lost() {
+                dom::focus(heir);
+            }
+        }
+    });
+}
+
+pub fn dismiss_toast(id: u32) {
+    store::change(|state| state.toasts.retain(|toast| toast.id != id));
+}
+
+pub fn remedy(remedy: Remedy) {
+    match remedy {
+        Remedy::ConnectModel => show_dialog(Dialog::Settings(SettingsTab::Model)),
+        Remedy::AcceptDataNotice => show_dialog(Dialog::DataNotice),
+        Remedy::Resume => send(Command::Resume),
+        Remedy::GrantAccess => projects::grant_access(),
+        Remedy::ReviewChanges => show_pane(Some(Pane::Changes)),
+    }
+}
+
+pub fn copy(text: String) {
+    attempt(async move {
+        let copied = js::call(&js::get(&dom::window().navigator(), "clipboard"), "writeText", &text.into()).await;
+        copied.map_err(|error| js::explain(Message::new("page-copy-failed"), &error))?;
+        report(Message::new("copied"), Tone::Success);
+        Ok(())
+    });
+}
+
+pub fn reload() {
+    let _ = dom::window().location().reload();
 }

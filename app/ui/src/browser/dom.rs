@@ -1,11 +1,15 @@
 //! The document, where views cannot reach it by drawing.
 
 use deskhand_protocol::{Settings, Theme};
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Date};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, BlobPropertyBag, Document, Element, Event, HtmlElement, Url, Window};
+use web_sys::{
+    Blob, BlobPropertyBag, Document, DragEvent, Element, Event, File, FileList, HtmlElement, HtmlInputElement,
+    KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition, Url, Window,
+};
 
 use super::js;
 
@@ -48,7 +52,7 @@ pub fn focus_soon(selector: &'static str) {
 
 /// Whether the focused element has gone, as when a pressed button is removed.
 pub fn focus_is_lost() -> bool {
-    document().active_element().is_none_or(|element| element.tag_name() == "BODY")
+    document().active_element().is_none_or(|element| element.tag_name() == "BODY" || element.client_width() == 0)
 }
 
 /// Sets the language and theme of the whole page.
@@ -106,4 +110,45 @@ pub fn midnight_ms() -> u64 {
 pub fn date_and_time(at_ms: u64, language: &str) -> String {
     let options = js::from_json(&json!({ "dateStyle": "medium", "timeStyle": "short" }));
     Date::new(&(at_ms as f64).into()).to_locale_string(language, &options).into()
+}
+
+pub fn files(list: Option<FileList>) -> Vec<File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index))).collect()
+}
+
+/// Opens the browser's file chooser. `only` is an extension, and limits the choice to one such file.
+pub fn choose_files(only: Option<&str>, chosen: impl FnOnce(Vec<File>) + 'static) {
+    let Ok(input) = document().create_element("input").map(Element::unchecked_into::<HtmlInputElement>) else { return };
+    input.set_type("file");
+    input.set_accept(only.unwrap_or(""));
+    input.set_multiple(only.is_none());
+    let filled = input.clone();
+    EventListener::once(&input, "change", move |_| chosen(files(filled.files()))).forget();
+    input.click();
+}
+
+pub fn drags_files(event: &DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}
+
+/// Whether a key belongs to an input method, which uses Enter and Escape for itself.
+pub fn is_composing(event: &KeyboardEvent) -> bool {
+    const HANDLED_BY_INPUT_METHOD: u32 = 229;
+    event.is_composing() || event.key_code() == HANDLED_BY_INPUT_METHOD
+}
+
+/// Scrolls to an element that a change of state is about to draw.
+pub fn reveal_soon(selector: &'static str) {
+    next_frame(move || {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        if let Some(element) = find(selector) {
+            element.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
+}
+
+pub fn find_all(selector: &str) -> Vec<HtmlElement> {
+    let nodes = document().query_selector_all(selector).ok();
+    nodes.iter().flat_map(|nodes| Array::from(nodes)).map(JsCast::unchecked_into).collect()
 }

@@ -1,5 +1,13 @@
 //! Everything that needs no browser, and so is tested natively.
 
 pub mod catalogue;
+pub mod dates;
+pub mod export;
+pub mod highlight;
+pub mod markdown;
+pub mod mention;
+pub mod model_form;
+pub mod paths;
 pub mod preferences;
+pub mod rows;
 pub mod state;

@@ -119,11 +119,7 @@ impl State {
                 stream.text += &text;
             }
             Update::StreamEnded => self.stream = None,
-            Update::Activity(activity) => {
-                // A card must not wait unseen behind the sidebar.
-                self.sidebar_open &= activity.card.is_none();
-                self.activity = activity;
-            }
+            Update::Activity(activity) => self.activity = activity,
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
             Update::Notice(message) => self.toast(message, Tone::Info),

@@ -1,0 +1,79 @@
+//! Writing to the agent, and looking after conversations.
+
+use deskhand_protocol::{Command, ConversationSummary, Item, Message};
+use serde::de::IgnoredAny;
+
+use super::{attempt, send, show_dialog, show_sidebar};
+use crate::{
+    browser::{
+        dom, engine,
+        storage::{self, Unsent},
+    },
+    logic::{
+        catalogue::{Text, t},
+        export,
+        state::{Confirmation, Dialog},
+    },
+    store,
+};
+
+pub const COMPOSER: &str = "#composer";
+
+pub fn start_new() {
+    send(Command::NewConversation);
+    show_sidebar(false);
+    dom::focus_soon(COMPOSER);
+}
+
+pub fn open(id: String) {
+    send(Command::OpenConversation { id });
+    show_sidebar(false);
+}
+
+/// Sends `text` with the attachments. If the engine refuses, they come back and `refused` gets the text.
+pub fn ask(text: String, refused: impl FnOnce(String) + 'static) {
+    let attachments = store::state().attachments.clone();
+    store::change(|state| state.attachments.clear());
+    let answer = engine::call::<IgnoredAny>(Command::Ask { text: text.clone(), attachments: attachments.clone() });
+    attempt(async move {
+        answer.await.map(drop).inspect_err(|_| {
+            // A crash fails the call too, but by then the message is in the conversation.
+            if !store::state().crashed {
+                store::change(|state| state.attachments.extend(attachments));
+                refused(text);
+            }
+        })
+    });
+}
+
+/// Brings back the attachments that were waiting in `project`, and returns the text.
+pub fn restore_unsent(project: &str) -> String {
+    let Unsent { text, attachments } = storage::unsent(project);
+    store::change(|state| state.attachments = attachments);
+    text
+}
+
+pub fn keep_unsent(project: &str, text: String) {
+    storage::save_unsent(project, &Unsent { text, attachments: store::state().attachments.clone() });
+}
+
+pub fn detach(path: &str) {
+    store::change(|state| state.attachments.retain(|attached| attached != path));
+}
+
+pub fn export(summary: ConversationSummary) {
+    attempt(async move {
+        let items: Vec<Item> = engine::call(Command::ReadConversation { id: summary.id }).await?;
+        dom::download(&export::file_name(&summary.title), &export::markdown(&summary.title, &items).into());
+        Ok(())
+    });
+}
+
+pub fn confirm_deletion(summary: ConversationSummary) {
+    show_dialog(Dialog::Confirm(Confirmation {
+        title: t("delete-conversation-title"),
+        consequence: Message::new("delete-conversation-body").with("title", summary.title).text(),
+        verb: t("delete"),
+        command: Command::DeleteConversation { id: summary.id },
+    }));
+}

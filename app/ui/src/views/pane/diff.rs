@@ -1,0 +1,73 @@
+//! What changed in one file, down to the word.
+
+use deskhand_protocol::{Command, Diff, DiffLine, Message};
+use yew::prelude::*;
+
+use super::loading;
+use crate::{
+    actions::query::use_query,
+    logic::{
+        catalogue::{Text, t},
+        paths,
+        state::Tone,
+    },
+    store::use_app,
+    views::widgets::message_callout,
+};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub path: String,
+    pub applied: Option<String>,
+}
+
+#[component]
+pub fn FileDiff(Props { path, applied }: &Props) -> Html {
+    let app = use_app();
+    // What was applied never changes.
+    let version = if applied.is_some() { 0 } else { app.files_version };
+    let reply = use_query::<Diff, _>(Some(Command::Diff { path: path.clone(), applied: applied.clone() }), version);
+    let note = |text: String| html! { <p class="hint">{ text }</p> };
+    match reply.as_deref() {
+        None => loading(),
+        Some(Err(message)) => message_callout(Tone::Error, message, None),
+        Some(Ok((Diff::Lines { hunks, .. }, _))) if hunks.is_empty() => note(t("diff-same-text")),
+        Some(Ok((Diff::Lines { hunks, cut }, _))) => html! {
+            <>
+                <div class="diff" tabindex="0" role="group" aria-label={path.clone()}>
+                    { for hunks.iter().map(|hunk| html! { <div class="hunk">{ for hunk.iter().map(line) }</div> }) }
+                </div>
+                if *cut { { note(t("diff-is-cut")) } }
+            </>
+        },
+        Some(Ok((Diff::Binary { before, after }, _))) => note(
+            match (before.map(paths::size), after.map(paths::size)) {
+                (Some(before), Some(after)) => Message::new("diff-resized").with("before", before).with("after", after),
+                (before, after) => Message::new("diff-not-text").with("size", before.or(after).unwrap_or_default()),
+            }
+            .text(),
+        ),
+    }
+}
+
+fn line(line: &DiffLine) -> Html {
+    let (class, sign) = match (line.old, line.new) {
+        (None, _) => ("added", "+"),
+        (_, None) => ("removed", "−"),
+        _ => ("same", ""),
+    };
+    // Marking every word of a line would say nothing that its colour does not.
+    let is_partial = line.spans.iter().any(|(changed, text)| !changed && !text.trim().is_empty());
+    let span = |(changed, text): &(bool, String)| match (*changed && is_partial, class) {
+        (true, "added") => html! { <ins>{ text }</ins> },
+        (true, _) => html! { <del>{ text }</del> },
+        (false, _) => text.into(),
+    };
+    html! {
+        <div class={classes!("line", class)}>
+            <span class="number" aria-hidden="true">{ line.new.or(line.old) }</span>
+            <span class="sign">{ sign }</span>
+            <span class="words">{ for line.spans.iter().map(span) }</span>
+        </div>
+    }
+}

@@ -1,0 +1,52 @@
+//! The side pane: files, a preview, or changes.
+
+mod changes;
+mod diff;
+mod preview;
+mod tree;
+
+pub use changes::change_label;
+use yew::prelude::*;
+
+use self::{changes::ChangesPanel, preview::FilePreview, tree::FileTree};
+use super::widgets::{Icon, button, tabs};
+use crate::{
+    actions::show_pane,
+    logic::{catalogue::t, state::Pane},
+    store::use_app,
+};
+
+#[component]
+pub fn SidePane() -> Html {
+    let app = use_app();
+    let Some(pane) = &app.pane else { return Html::default() };
+    let shows_changes = *pane == Pane::Changes;
+    let title = if shows_changes { t("changes") } else { t("files") };
+    let choose = Callback::from(|index| show_pane(Some(if index == 0 { Pane::Files } else { Pane::Changes })));
+    html! {
+        <aside class="pane" aria-label={title.clone()}>
+            <header class="bar">
+                { tabs(vec![t("files"), t("changes")], usize::from(shows_changes), choose) }
+                { button(t("close-pane"), || show_pane(None)).only_icon(Icon::CLOSE).look("quiet").html() }
+            </header>
+            <div class="pane-body" role="tabpanel" aria-label={title}>
+                // Hidden rather than removed, so that it comes back as it was left.
+                <div class="pane-page" hidden={*pane != Pane::Files}><FileTree /></div>
+                if let Pane::Preview(path) = pane { <FilePreview key={path.as_str()} path={path.clone()} /> }
+                if shows_changes { <ChangesPanel /> }
+            </div>
+        </aside>
+    }
+}
+
+fn loading() -> Html {
+    html! { <p class="loading">{ Icon::SPINNER.html() }{ t("loading") }</p> }
+}
+
+fn empty(icon: Icon, title: String, note: String) -> Html {
+    html! {
+        <div class="empty">
+            <span class="tile-icon">{ icon.html() }</span><strong>{ title }</strong><p>{ note }</p>
+        </div>
+    }
+}

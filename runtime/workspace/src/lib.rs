@@ -1,1 +1,122 @@
+//! A draft laid over a folder, with a journal of what was applied to it.
+//!
+//! Every write goes to the draft. Only `apply` and `undo` touch the folder, and both first record the old bytes.
 
+mod actor;
+mod apply;
+mod batch;
+mod changes;
+mod edit;
+mod folder;
+mod host;
+pub mod memory;
+mod names;
+mod pack;
+pub mod path;
+mod private;
+mod state;
+mod store;
+pub mod text;
+mod undo;
+mod view;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+use deskhand_process::{FileError, FileOp, FileReply};
+use deskhand_protocol::{Access, Message, ProjectSettings};
+use futures::lock::Mutex;
+
+pub use actor::{Actor, Touched};
+pub use apply::{Conflicts, Outcome};
+pub use batch::storage_problem;
+pub use changes::Versions;
+pub use host::{Clock, Disk, PackFile};
+pub use undo::Direction;
+
+use folder::Folder;
+use private::PrivateFiles;
+use state::Fingerprint;
+use store::Store;
+
+/// The largest file that is read or written. A file is held in memory whole, and wasm has 4 GB.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Disk operations in flight at once. Each takes milliseconds, mostly spent waiting.
+const PARALLEL: usize = 32;
+
+pub struct Workspace {
+    folder: Folder,
+    store: RefCell<Store>,
+    clock: Rc<dyn Clock>,
+    /// Held by whatever changes the draft or the folder.
+    writing: Mutex<()>,
+    read_only: Cell<bool>,
+    private: RefCell<PrivateFiles>,
+    /// What each author last saw of each file, so that a write based on a stale read becomes a conflict.
+    seen: RefCell<HashMap<String, HashMap<String, Fingerprint>>>,
+    /// Draft paths that were in conflict when last checked.
+    conflicts: RefCell<BTreeSet<String>>,
+    /// The browser can neither read nor set modes, so `chmod` lasts until the project is closed.
+    modes: RefCell<HashMap<String, u32>>,
+}
+
+impl Workspace {
+    /// Opens a workspace, and finishes or rolls back an apply that was cut short. The message says which.
+    pub async fn open(
+        disk: Rc<dyn Disk>,
+        packs: [Box<dyn PackFile>; 2],
+        clock: Rc<dyn Clock>,
+    ) -> Result<(Self, Option<Message>), Message> {
+        let workspace = Self {
+            store: RefCell::new(Store::open(packs)?),
+            folder: Folder::open(disk).await?,
+            clock,
+            writing: Mutex::new(()),
+            read_only: Cell::new(false),
+            private: RefCell::default(),
+            seen: RefCell::default(),
+            conflicts: RefCell::default(),
+            modes: RefCell::default(),
+        };
+        let recovery = workspace.recover().await;
+        workspace.save().await;
+        Ok((workspace, recovery))
+    }
+
+    pub fn configure(&self, settings: &ProjectSettings) {
+        self.read_only.set(settings.access == Access::ReadOnly);
+        self.private.replace(PrivateFiles::new(&settings.private_files));
+    }
+
+    /// Forgets what is cached of the folder. Called before each job, so that changes made outside are seen.
+    pub fn refresh(&self) {
+        self.folder.forget();
+    }
+
+    /// Forgets what `author` has read, once nothing that it writes can be based on that.
+    pub fn forget_reads(&self, author: &str) {
+        self.seen.borrow_mut().remove(author);
+    }
+
+    /// Makes the draft durable, and reclaims space. Called after each job.
+    pub async fn save(&self) {
+        let _writing = self.writing.lock().await;
+        self.store.borrow_mut().tidy(self.clock.now_ms());
+    }
+
+    /// Whether the contents of the file at this absolute path are kept from the model.
+    pub fn is_private(&self, path: &str) -> bool {
+        self.private.borrow().covers(path)
+    }
+
+    pub async fn file(&self, actor: &Actor, op: FileOp) -> Result<FileReply, FileError> {
+        match op {
+            FileOp::Read(path) => self.read(actor, &path).await.map(FileReply::Bytes),
+            FileOp::Stat(path) => self.stat(&path).await.map(FileReply::Stat),
+            FileOp::List(path) => self.list(&path).await.map(FileReply::Entries),
+            op => self.edit(actor, op).await.map(|()| FileReply::Done),
+        }
+    }
+}

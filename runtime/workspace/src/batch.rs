@@ -1,0 +1,164 @@
+//! Carrying a batch out on the folder. Every step can be repeated, so a batch that was cut short is run again.
+
+use std::collections::{BTreeMap, HashSet};
+
+use deskhand_process::{FileError, FileErrorKind};
+use deskhand_protocol::{Message, Remedy};
+use futures::{StreamExt, stream};
+
+use crate::apply::naming;
+use crate::state::{Batch, Fingerprint, Node, Record, Step};
+use crate::{PARALLEL, Workspace, path};
+
+type Steps<'a> = Vec<(&'a String, &'a Step)>;
+
+impl Workspace {
+    /// Returns the directories that could not be deleted because something else is in them.
+    pub(crate) async fn run(&self, batch: Batch) -> Result<Vec<String>, Message> {
+        self.store.borrow_mut().record_durably(Record::Begin(batch)).map_err(storage_problem)?;
+        self.settle().await
+    }
+
+    /// Finishes or rolls back an apply that was cut short, and says which.
+    pub async fn recover(&self) -> Option<Message> {
+        let _writing = self.writing.lock().await;
+        self.store.borrow().state.pending.as_ref()?;
+        Some(match self.settle().await {
+            Ok(_) => Message::new("recovery-finished"),
+            Err(problem) if self.store.borrow().state.pending.is_some() => problem,
+            Err(_) => Message::new("recovery-rolled-back").remedy(Remedy::ReviewChanges),
+        })
+    }
+
+    /// Finishes the pending batch or else rolls it back. If neither can be done it stays pending.
+    pub(crate) async fn settle(&self) -> Result<Vec<String>, Message> {
+        let Some(batch) = self.store.borrow().state.pending.clone() else { return Ok(Vec::new()) };
+        let mut result = self.carry_out(&batch.steps, true).await;
+        if let Err(problem) = &result {
+            let reverse = |(path, step): (String, Step)| (path, Step { before: step.after, after: step.before });
+            if let Err(second) = self.carry_out(&batch.steps.into_iter().map(reverse).collect(), false).await {
+                self.folder.forget();
+                let detail =
+                    [&problem.detail, &second.detail].into_iter().flatten().cloned().collect::<Vec<_>>().join("\n");
+                return Err(Message::new("apply-unfinished").detail(detail).remedy(Remedy::GrantAccess));
+            }
+        }
+        self.folder.forget();
+        if let Err(error) =
+            self.store.borrow_mut().record_durably(if result.is_ok() { Record::Commit } else { Record::Abort })
+        {
+            result = Err(storage_problem(error));
+        }
+        result
+    }
+
+    /// A file that someone else has changed is never touched. That is an error if `strict`, and else skipped.
+    async fn carry_out(&self, steps: &BTreeMap<String, Step>, strict: bool) -> Result<Vec<String>, Message> {
+        let steps = self.remaining(steps, strict).await?;
+        let key = |path: &str| if self.folder.ignores_case { path::fold(path) } else { path.into() };
+        let creations = || steps.iter().copied().filter(|(_, step)| step.after.node != Node::Absent);
+        let created: HashSet<_> = creations().map(|(path, _)| key(path)).collect();
+        let removals = steps
+            .iter()
+            .copied()
+            .filter(|(_, step)| step.before.node != Node::Absent && !step.before.node.is_like(&step.after.node));
+        // Whatever is not in the way goes last, once every copy of a moved file has been written and verified.
+        let (in_the_way, others): (Steps, Steps) = removals.clone().partition(|(path, _)| {
+            let is_replaced = |top: &str| created.contains(&key(top)) && removals.clone().any(|(path, _)| path == top);
+            created.contains(&key(path)) || path::ancestors(path).any(is_replaced)
+        });
+        if let Some(kept) = self.remove_all(in_the_way).await?.first().filter(|_| strict) {
+            return Err(Message::new("apply-folder-not-empty").with("path", kept));
+        }
+        for (path, _) in creations().filter(|(_, step)| step.after.node == Node::Dir) {
+            self.folder.disk.make_dir(path::display(path)).await.map_err(|error| file_problem(path, error))?;
+        }
+        // Every write is awaited, even after a failure, so that none lands during the rollback.
+        let writes = stream::iter(creations()).map(|(path, step)| self.write_through(path, &step.after.node));
+        writes.buffer_unordered(PARALLEL).collect::<Vec<_>>().await.into_iter().collect::<Result<(), _>>()?;
+        self.remove_all(others).await
+    }
+
+    /// The steps that are still to be taken.
+    async fn remaining<'a>(&self, steps: &'a BTreeMap<String, Step>, strict: bool) -> Result<Steps<'a>, Message> {
+        self.folder.forget();
+        let inspect = |(path, step): (&'a String, &'a Step)| async move {
+            (path, step, self.folder.inspect(path).await.map(|found| found.0))
+        };
+        let mut remaining = Vec::new();
+        for (path, step, found) in stream::iter(steps).map(inspect).buffered(PARALLEL).collect::<Vec<_>>().await {
+            let found = found.map_err(|error| file_problem(path, error))?;
+            // Between removing and creating there is nothing, and a new file is empty until its content lands.
+            let is_halfway = !step.before.node.is_like(&step.after.node)
+                && [Fingerprint::Absent, Fingerprint::of(b"")].contains(&found);
+            if found == step.after.print {
+                continue;
+            } else if found == step.before.print || is_halfway {
+                remaining.push((path, step));
+            } else if strict {
+                self.conflicts.borrow_mut().insert(path.clone());
+                return Err(
+                    naming(Message::new("apply-conflict"), std::slice::from_ref(path)).remedy(Remedy::ReviewChanges)
+                );
+            }
+        }
+        Ok(remaining)
+    }
+
+    async fn write_through(&self, path: &str, node: &Node) -> Result<(), Message> {
+        let Node::File(content) = node else { return Ok(()) };
+        let bytes = self.store.borrow().get(content).map_err(storage_problem)?;
+        let relative = path::display(path);
+        self.folder.disk.write(relative, &bytes).await.map_err(|error| file_problem(path, error))?;
+        let written = self.folder.disk.stat(relative).await.map_err(|error| file_problem(path, error))?.size;
+        if written != content.size {
+            return Err(file_problem(
+                path,
+                FileError::new(FileErrorKind::Other, format!("{written} of {} bytes were written", content.size)),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Removes from the bottom up and never recursively, as a directory may hold what the browser does not list.
+    async fn remove_all(&self, steps: Steps<'_>) -> Result<Vec<String>, Message> {
+        let remove = |path: &'_ String| {
+            let path = path.clone();
+            async move { (self.folder.disk.remove(path::display(&path)).await, path) }
+        };
+        let (dirs, files): (Steps, Steps) = steps.into_iter().partition(|(_, step)| step.before.node == Node::Dir);
+        let mut results: Vec<_> =
+            stream::iter(files).map(|(path, _)| remove(path)).buffer_unordered(PARALLEL).collect().await;
+        for (path, _) in dirs.into_iter().rev() {
+            results.push(remove(path).await);
+        }
+        let mut kept = Vec::new();
+        for (result, path) in results {
+            match result {
+                Err(error) if error.kind == FileErrorKind::NotEmpty => kept.push(path::display(&path).into()),
+                Err(error) if error.kind != FileErrorKind::NotFound => return Err(file_problem(&path, error)),
+                _ => {}
+            }
+        }
+        Ok(kept)
+    }
+}
+
+pub(crate) fn file_problem(path: &str, error: FileError) -> Message {
+    let message = match error.kind {
+        FileErrorKind::Locked => Message::new("apply-file-locked"),
+        FileErrorKind::Full => Message::new("apply-disk-full"),
+        FileErrorKind::Denied => Message::new("apply-denied").remedy(Remedy::GrantAccess),
+        _ => Message::new("apply-failed"),
+    };
+    message.with("path", path::display(path)).detail(error)
+}
+
+/// How a failure of the browser's own storage is told to the user.
+pub fn storage_problem(error: FileError) -> Message {
+    match error.kind {
+        FileErrorKind::Full => Message::new("storage-full"),
+        _ => Message::new("storage-unreadable"),
+    }
+    .detail(error)
+}

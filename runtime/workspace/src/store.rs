@@ -1,0 +1,133 @@
+//! Keeps the state in one of two packs. Compaction fills the other, then switches to it.
+
+use std::collections::{HashMap, HashSet};
+
+use deskhand_process::{FileError, FileErrorKind, TMP};
+use deskhand_protocol::Message;
+
+use crate::pack::{Pack, VERSION};
+use crate::state::{Content, Fingerprint, Node, Record, State, Version};
+use crate::{PackFile, path};
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+/// The journal keeps 30 days of changes, and the last 20 however old.
+const JOURNAL_MS: u64 = 30 * DAY_MS;
+const JOURNAL_ENTRIES: usize = 20;
+const SCRATCH_MS: u64 = 30 * DAY_MS;
+/// Dead bytes that are never worth compacting.
+const SLACK: u64 = 8 << 20;
+
+pub struct Store {
+    pub state: State,
+    pack: Pack,
+    spare: Pack,
+    generation: u64,
+    /// The pack's size at which its dead bytes are next counted.
+    next_count: u64,
+}
+
+impl Store {
+    pub fn open(files: [Box<dyn PackFile>; 2]) -> Result<Self, Message> {
+        let unreadable = |error: FileError| Message::new("storage-unreadable").detail(error);
+        let [mut pack, mut spare] = files.map(Pack::new);
+        let headers = [pack.header().map_err(unreadable)?, spare.header().map_err(unreadable)?];
+        if headers.iter().flatten().any(|header| header.version > VERSION) {
+            return Err(Message::new("storage-newer"));
+        }
+        let [first, second] = headers.map(|header| header.map_or(0, |header| header.generation));
+        if second > first {
+            std::mem::swap(&mut pack, &mut spare);
+        }
+        let generation = first.max(second).max(1);
+        if first.max(second) == 0 {
+            pack.seal(generation).map_err(unreadable)?;
+        }
+        let mut state = State::default();
+        pack.replay(|bytes| serde_json::from_slice(bytes).into_iter().for_each(|record| state.fold(record)))
+            .map_err(unreadable)?;
+        Ok(Self { state, pack, spare, generation, next_count: SLACK })
+    }
+
+    pub fn record(&mut self, record: Record) -> Result<(), FileError> {
+        self.pack.append_record(&encode(&record)?)?;
+        self.state.fold(record);
+        Ok(())
+    }
+
+    /// Records something that must outlive a power cut, with all that came before it.
+    pub fn record_durably(&mut self, record: Record) -> Result<(), FileError> {
+        self.pack.flush()?;
+        self.record(record)?;
+        self.pack.flush()
+    }
+
+    pub fn put(&mut self, bytes: &[u8]) -> Result<Content, FileError> {
+        put(&mut self.pack, bytes)
+    }
+
+    pub fn get(&self, content: &Content) -> Result<Vec<u8>, FileError> {
+        self.pack.read(&content.extents)
+    }
+
+    pub fn version(&self, node: &Node) -> Result<Version, FileError> {
+        Ok(match node {
+            Node::Absent => Version::ABSENT,
+            Node::Dir => Version::DIR,
+            Node::File(content) => Version { node: node.clone(), print: Fingerprint::of(&self.get(content)?) },
+        })
+    }
+
+    /// Failures are ignored: the state is whole either way, and the next write reports a full disk.
+    pub fn tidy(&mut self, now_ms: u64) {
+        let _ = self.pack.flush();
+        if self.state.pending.is_some() || self.pack.size() < self.next_count {
+            return;
+        }
+        let mut kept = self.unexpired(now_ms);
+        let live: u64 =
+            kept.contents().map(|content| &*content).collect::<HashSet<_>>().iter().map(|content| content.size).sum();
+        if self.pack.size() > 2 * live + SLACK && self.compact(kept).is_err() {
+            let _ = self.spare.clear();
+        }
+        self.next_count = self.pack.size() + SLACK;
+    }
+
+    fn unexpired(&self, now_ms: u64) -> State {
+        let mut state = self.state.clone();
+        let spare_entries = state.journal.len().saturating_sub(JOURNAL_ENTRIES);
+        let expired = state.journal[..spare_entries].iter().take_while(|entry| entry.ms + JOURNAL_MS < now_ms).count();
+        state.journal.drain(..expired);
+        let old = path::below(&state.draft, TMP)
+            .filter(|(_, entry)| entry.now != Node::Dir && entry.stamp.ms + SCRATCH_MS < now_ms);
+        let old = old.map(|(path, _)| (path.clone(), None)).collect();
+        state.fold(Record::Draft(old));
+        state
+    }
+
+    fn compact(&mut self, mut state: State) -> Result<(), FileError> {
+        self.spare.clear()?;
+        let mut moved = HashMap::<Content, Content>::new();
+        for content in state.contents() {
+            if !moved.contains_key(content) {
+                moved.insert(content.clone(), put(&mut self.spare, &self.pack.read(&content.extents)?)?);
+            }
+            *content = moved[content].clone();
+        }
+        let draft = state.draft.iter().map(|(path, entry)| (path.clone(), Some(entry.clone()))).collect();
+        self.spare.append_record(&encode(&Record::Draft(draft))?)?;
+        self.spare.append_record(&encode(&Record::Journal(state.journal.clone()))?)?;
+        self.spare.seal(self.generation + 1)?;
+        std::mem::swap(&mut self.pack, &mut self.spare);
+        self.generation += 1;
+        self.state = state;
+        self.spare.clear()
+    }
+}
+
+fn put(pack: &mut Pack, bytes: &[u8]) -> Result<Content, FileError> {
+    Ok(Content { size: bytes.len() as u64, extents: vec![pack.append_data(bytes)?] })
+}
+
+fn encode(record: &Record) -> Result<Vec<u8>, FileError> {
+    serde_json::to_vec(record).map_err(|error| FileError::new(FileErrorKind::Other, error.to_string()))
+}

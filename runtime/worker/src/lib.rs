@@ -1,1 +1,86 @@
+//! A program's side of its Web Worker: it takes jobs from the engine, and asks the engine for files.
+//!
+//! The worker holds no state between jobs, so the engine may end it at any moment.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use deskhand_process::{FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, Output, System, ToProgram};
+use futures::channel::oneshot;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+/// Runs `program` for each job that the engine sends.
+pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'static) {
+    std::panic::set_hook(Box::new(|panic| post(&FromProgram::Crashed(panic.to_string()))));
+    let engine = Rc::new(Engine::default());
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        match postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec()) {
+            Ok(ToProgram::Run(job)) => {
+                let system = engine.clone();
+                wasm_bindgen_futures::spawn_local(async move { post(&FromProgram::Done(program(job, system).await)) });
+            }
+            Ok(reply @ (ToProgram::File { call, .. } | ToProgram::Spawned { call, .. })) => engine.answer(call, reply),
+            Err(error) => post(&FromProgram::Crashed(error.to_string())),
+        }
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    // A stack overflow is thrown by the browser, past Rust, and arrives as a rejected promise.
+    let on_rejection = Closure::<dyn Fn()>::new(|| post(&FromProgram::Crashed("it ran out of stack or memory".into())));
+    let _ =
+        scope().add_event_listener_with_callback("unhandledrejection", on_rejection.into_js_value().unchecked_ref());
+    post(&FromProgram::Ready);
+}
+
+#[derive(Default)]
+struct Engine {
+    calls: Cell<u32>,
+    waiting: RefCell<HashMap<u32, oneshot::Sender<ToProgram>>>,
+}
+
+impl Engine {
+    async fn call(&self, request: impl FnOnce(u32) -> FromProgram) -> Option<ToProgram> {
+        let call = self.calls.replace(self.calls.get().wrapping_add(1));
+        let (sender, reply) = oneshot::channel();
+        self.waiting.borrow_mut().insert(call, sender);
+        post(&request(call));
+        reply.await.ok()
+    }
+
+    fn answer(&self, call: u32, reply: ToProgram) {
+        if let Some(sender) = self.waiting.borrow_mut().remove(&call) {
+            let _ = sender.send(reply);
+        }
+    }
+}
+
+#[async_trait(?Send)]
+impl System for Engine {
+    async fn file(&self, op: FileOp) -> Result<FileReply, FileError> {
+        match self.call(|call| FromProgram::File { call, op }).await {
+            Some(ToProgram::File { result, .. }) => result,
+            _ => Err(FileErrorKind::Other.into()),
+        }
+    }
+
+    async fn spawn(&self, job: Job) -> Output {
+        match self.call(|call| FromProgram::Spawn { call, job }).await {
+            Some(ToProgram::Spawned { output, .. }) => output,
+            _ => Output::failure(126, "The program could not be started\n"),
+        }
+    }
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(message: &FromProgram) {
+    if let Ok(bytes) = postcard::to_stdvec(message) {
+        let bytes = Uint8Array::from(bytes.as_slice());
+        let _ = scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer()));
+    }
+}

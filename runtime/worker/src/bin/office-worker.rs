@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    deskhand_worker::serve(async |job, system| deskhand_office::run(&job, &*system).await);
+}

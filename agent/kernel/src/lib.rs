@@ -1,1 +1,47 @@
+//! The agent loop, over an append-only log of events.
+//!
+//! What the user sees ([`Transcript`]), what the model is sent, and the evidence check are all folds over that log.
 
+mod act;
+mod context;
+mod conversation;
+mod event;
+mod evidence;
+mod prompt;
+mod run;
+mod stop;
+mod title;
+mod transcript;
+
+use async_trait::async_trait;
+use deskhand_models::{Progress, Transport};
+use deskhand_protocol::{Message, Settings};
+
+pub use act::{call_tool, exec, outcome_notices};
+pub use conversation::Conversation;
+pub use event::{Event, Prompt, Stored};
+pub use prompt::AGENTS_FILE;
+pub use run::run;
+pub use stop::StopSignal;
+pub use title::{first_words, name_conversation};
+pub use transcript::Transcript;
+
+#[async_trait(?Send)]
+pub trait Host: deskhand_tools::Host {
+    fn transport(&self) -> &dyn Transport;
+
+    fn settings(&self) -> Settings;
+
+    /// Stores the conversation's event number `index`. Its transcript has changed from item `changed_from`.
+    async fn record(&self, conversation: &Conversation, index: usize, changed_from: usize) -> Result<(), Message>;
+
+    fn progress(&self, conversation: &Conversation, progress: Progress);
+
+    /// The messages that the user has sent since the last call.
+    fn take_queued(&self) -> Vec<Prompt>;
+
+    /// Called after anything that may have changed the draft or the folder.
+    fn files_changed(&self);
+
+    fn notify(&self, notice: Message);
+}

@@ -1,1 +1,110 @@
+//! The tools that a model can call. Each file holds one tool: its schema, its effect and its behaviour.
 
+mod ask_user;
+mod bash;
+mod edit;
+mod output;
+mod plan;
+pub mod read;
+mod registry;
+mod write;
+
+use async_trait::async_trait;
+use deskhand_models::Image;
+use deskhand_process::{FileError, Job, Output};
+use deskhand_protocol::{Card, Message, ProjectSettings, ToolStatus};
+use deskhand_workspace::{Actor, Workspace, path};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use plan::planned;
+pub use registry::{call, describe, specs};
+
+#[async_trait(?Send)]
+pub trait Host {
+    fn workspace(&self) -> &Workspace;
+
+    fn project_settings(&self) -> ProjectSettings;
+
+    /// Runs a program as `actor`. Dropping the future ends it.
+    async fn run(&self, actor: &Actor, job: Job) -> Output;
+
+    /// Shows a card until the user answers it or the future is dropped.
+    async fn ask(&self, card: Card) -> String;
+
+    async fn sleep(&self, ms: u32);
+}
+
+/// What a call gave back. It is stored in the event log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: ToolStatus,
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Image>,
+}
+
+impl Outcome {
+    pub fn ok(text: impl Into<String>) -> Self {
+        Self { status: ToolStatus::Ok, text: text.into(), images: Vec::new() }
+    }
+
+    /// `text` states the fact, then the next move.
+    pub fn error(text: impl Into<String>) -> Self {
+        Self { status: ToolStatus::Error, ..Self::ok(text) }
+    }
+
+    pub fn denied(text: impl Into<String>) -> Self {
+        Self { status: ToolStatus::Denied, ..Self::ok(text) }
+    }
+}
+
+/// How a call is shown to the user.
+pub struct Description {
+    pub title: Message,
+    pub input: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Reads,
+    Writes,
+    Executes,
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    host: &'a dyn Host,
+    actor: &'a Actor,
+}
+
+/// A tool is its arguments.
+trait Tool: DeserializeOwned + 'static {
+    const NAME: &str;
+    const EFFECT: Effect;
+    const ABOUT: &str;
+
+    fn parameters() -> Value;
+
+    fn describe(&self) -> Description;
+
+    async fn run(self, context: Context<'_>) -> Result<Outcome, Outcome>;
+}
+
+fn file_error(file: &str) -> impl Fn(FileError) -> Outcome {
+    move |error| Outcome::error(format!("{}: {error}.", path::display(file)))
+}
+
+/// The absolute form of a path argument.
+fn locate(given: &str) -> Result<String, Outcome> {
+    // Models on Windows projects sometimes write backslashes, which no name may hold.
+    let absolute = path::from_project(&given.replace('\\', "/"));
+    let is_within = |dir: &str| absolute == dir || path::is_under(&absolute, dir);
+    if is_within(deskhand_process::ROOT) || is_within(deskhand_process::TMP) {
+        return Ok(absolute);
+    }
+    Err(Outcome::error(format!(
+        "{given} is outside the project. Use a path relative to the project, such as \".\", or one in /tmp."
+    )))
+}

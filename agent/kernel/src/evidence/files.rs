@@ -1,0 +1,148 @@
+//! Testing what an answer says about files, and that the Office files of this turn open.
+
+use std::collections::{BTreeSet, HashMap};
+
+use deskhand_process::ROOT;
+use deskhand_protocol::Message;
+use deskhand_tools::read::{MAX_ENTRIES, is_searched, office_read};
+use deskhand_workspace::{Actor, path};
+
+use super::claims::{Claim, Said, claims};
+use super::{Report, this_turn};
+use crate::{Event, Host};
+
+/// Office files of one turn that are reopened without being named.
+const REOPENED: usize = 20;
+
+/// Absolute paths.
+pub struct History {
+    written: BTreeSet<String>,
+    written_now: BTreeSet<String>,
+    read: BTreeSet<String>,
+    /// Tool output, in which a name may have been seen without being a file here.
+    outputs: String,
+}
+
+impl History {
+    pub fn from_log(events: &[Event]) -> Self {
+        let calls = |events| ended(events).flat_map(|ended| ended.written.iter().cloned()).collect();
+        let seen = ended(events).filter(|ended| ended.written.is_empty() && !ended.read.is_empty());
+        Self {
+            written: calls(events),
+            written_now: calls(this_turn(events)),
+            read: ended(events).flat_map(|ended| ended.read.iter().cloned()).collect(),
+            outputs: seen.map(|ended| ended.outcome.text.as_str()).collect(),
+        }
+    }
+}
+
+fn ended(events: &[Event]) -> impl Iterator<Item = &crate::event::ToolEnded> {
+    events.iter().filter_map(|event| if let Event::ToolEnded(ended) = event { Some(ended) } else { None })
+}
+
+/// Returns the text of each Word document that this turn wrote, for its figures to be checked.
+pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mut Report) -> Vec<(String, String)> {
+    let mut named = locate(host, history, answer).await;
+    let is_office =
+        |file: &String| path::is_under(file, ROOT) && ["xlsx", "docx"].contains(&path::extension(file).as_str());
+    let unnamed: Vec<_> = history
+        .written_now
+        .iter()
+        .filter(|file| is_office(file) && !named.iter().any(|(name, _)| name == *file))
+        .take(REOPENED)
+        .collect();
+    named.extend(unnamed.into_iter().map(|file| (file.clone(), Said::Nothing)));
+    let mut documents = Vec::new();
+    for (file, said) in named {
+        let shown = path::display(&file);
+        let finding = |message: Message| message.with("path", shown);
+        let is_written = if said == Said::Changed { &history.written_now } else { &history.written }.contains(&file);
+        match (host.workspace().stat(&file).await.is_ok(), said) {
+            (false, Said::Nothing) => {}
+            (false, Said::Exists) if is_written || history.outputs.contains(shown) => {}
+            (false, Said::Deleted) if is_written => report.holds(finding(Message::new("evidence-deleted")), None),
+            (false, _) => report.fails(
+                finding(Message::new("evidence-missing")),
+                None,
+                format!("{shown} does not exist, and you did not delete it."),
+            ),
+            (true, Said::Deleted) => report.fails(
+                finding(Message::new("evidence-not-deleted")),
+                Some(shown),
+                format!("{shown} still exists."),
+            ),
+            (true, Said::Made | Said::Changed) if !is_written => {
+                report.fails(
+                    finding(Message::new("evidence-not-written")),
+                    Some(shown),
+                    format!("You did not write {shown}."),
+                );
+            }
+            (true, _) if history.written_now.contains(&file) && is_office(&file) => match reopen(host, &file).await {
+                Ok(text) => {
+                    report.holds(finding(Message::new("evidence-opens")), Some(shown));
+                    documents.extend((path::extension(&file) == "docx").then(|| (shown.to_string(), text)));
+                }
+                Err(cause) => report.fails(
+                    finding(Message::new("evidence-broken")).detail(&cause),
+                    Some(shown),
+                    format!("{shown} does not open: {cause}"),
+                ),
+            },
+            (true, _) if history.written_now.contains(&file) => {
+                report.holds(finding(Message::new("evidence-written")), Some(shown))
+            }
+            (true, Said::Nothing) => {}
+            (true, _) => report.holds(finding(Message::new("evidence-exists")), Some(shown)),
+        }
+    }
+    documents
+}
+
+/// The absolute path of each file that the answer names, with each distinct thing said of it.
+async fn locate(host: &dyn Host, history: &History, answer: &str) -> Vec<(String, Said)> {
+    let mut index = Index::default();
+    index.add(history.written_now.iter().chain(&history.written).chain(&history.read));
+    // Walking a large project takes seconds, so it is done only for a name that the conversation has not touched.
+    if claims(answer, &|name| index.find(name).is_some()).iter().any(|claim| index.find(&claim.name).is_none()) {
+        let tree = host.workspace().walk(ROOT, &is_searched, MAX_ENTRIES).await.unwrap_or_default();
+        index.add(tree.iter().map(|(file, _)| file));
+    }
+    let mut named = Vec::<(String, Said)>::new();
+    for Claim { name, said } in claims(answer, &|name| index.find(name).is_some()) {
+        let file = index.find(&name).cloned().unwrap_or_else(|| path::from_project(&name));
+        match named.iter_mut().find(|(known, _)| *known == file) {
+            Some((_, weaker @ (Said::Nothing | Said::Exists))) if said != Said::Nothing => *weaker = said,
+            Some(_) => {}
+            None => named.push((file, said)),
+        }
+    }
+    named
+}
+
+/// Files by their name, since an answer often leaves out the directory.
+#[derive(Default)]
+struct Index(HashMap<String, Vec<String>>);
+
+impl Index {
+    fn add<'a>(&mut self, files: impl Iterator<Item = &'a String>) {
+        files.for_each(|file| self.0.entry(path::name(file).into()).or_default().push(file.clone()));
+    }
+
+    fn find(&self, name: &str) -> Option<&String> {
+        let candidates = self.0.get(path::name(name))?;
+        let (exact, ending) = (path::from_project(name), format!("/{name}"));
+        // A scratch file is no deliverable, so it answers only to its whole path.
+        let is_alike =
+            |file: &&String| path::is_under(file, ROOT) && file.ends_with(&ending) || file.contains("/attachments/");
+        candidates.iter().find(|file| **file == exact).or_else(|| candidates.iter().find(is_alike))
+    }
+}
+
+async fn reopen(host: &dyn Host, file: &str) -> Result<String, String> {
+    let rows = (path::extension(file) == "xlsx").then_some(1);
+    // Not as the conversation, which has not seen what this reads.
+    let output = host.run(&Actor::new("evidence", ""), office_read(file, rows)).await;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_string();
+    if output.exit_code == 0 { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+}

@@ -1,0 +1,121 @@
+//! Testing an answer against the log and the files.
+
+mod claims;
+mod figures;
+mod files;
+mod prose;
+mod sources;
+
+use std::collections::BTreeSet;
+
+use deskhand_process::TMP;
+use deskhand_protocol::{Evidence, Message};
+use deskhand_workspace::path;
+
+use crate::{Conversation, Event, Host};
+use sources::Sources;
+
+/// Failing figures that are listed one by one, for each text.
+const LISTED: usize = 12;
+
+#[derive(Default)]
+pub struct Report {
+    pub evidence: Vec<Evidence>,
+    /// The failures that the model can do something about, in words for it.
+    faults: Vec<String>,
+}
+
+impl Report {
+    pub fn feedback(&self) -> Option<String> {
+        (!self.faults.is_empty()).then(|| {
+            format!(
+                "Your answer failed these checks:\n- {}\nDo the missing work or correct the claim, then give your whole answer again. \
+                 The user will not see the earlier one, so do not mention it.",
+                self.faults.join("\n- ")
+            )
+        })
+    }
+
+    fn holds(&mut self, finding: Message, file: Option<&str>) {
+        self.evidence.push(Evidence { finding, holds: true, path: file.map(String::from) });
+    }
+
+    fn fails(&mut self, finding: Message, file: Option<&str>, fault: String) {
+        self.evidence.push(Evidence { finding, holds: false, path: file.map(String::from) });
+        self.faults.push(fault);
+    }
+
+    /// `file` is the document that `text` is from, if it is not the answer.
+    fn check_figures(&mut self, sources: &Sources, text: &str, file: Option<&str>) {
+        let (found, missing): (Vec<_>, Vec<_>) =
+            figures::claimed(text).into_iter().partition(|figure| sources.support(figure));
+        let list = |figures: &[figures::Figure]| {
+            figures.iter().map(|figure| figure.text.as_str()).collect::<Vec<_>>().join("; ")
+        };
+        if !found.is_empty() {
+            let finding = file.map_or_else(
+                || Message::new("evidence-figures"),
+                |file| Message::new("evidence-figures-in").with("path", file),
+            );
+            self.holds(finding.count("count", found.len()).detail(list(&found)), file);
+        }
+        for figure in missing.iter().take(LISTED) {
+            let finding = file.map_or_else(
+                || Message::new("evidence-figure-unfound"),
+                |file| Message::new("evidence-figure-unfound-in").with("path", file),
+            );
+            self.evidence.push(Evidence {
+                finding: finding.with("figure", &figure.text),
+                holds: false,
+                path: file.map(String::from),
+            });
+        }
+        if let Some(rest) = missing.get(LISTED..).filter(|rest| !rest.is_empty()) {
+            let finding = Message::new("evidence-figures-unfound-more").count("count", rest.len()).detail(list(rest));
+            self.evidence.push(Evidence { finding, holds: false, path: file.map(String::from) });
+        }
+        // In a plain chat the figures are shown as the model's own, and asking again would only cost a call.
+        if !missing.is_empty() && sources.has_results {
+            self.faults.push(format!(
+                "These figures in {} came from no tool result: {}. Print each from the data with a command that does not itself contain it, or call it an estimate.",
+                file.unwrap_or("your answer"),
+                list(&missing)
+            ));
+        }
+    }
+}
+
+pub async fn check(host: &dyn Host, conversation: &Conversation, answer: &str) -> Report {
+    host.workspace().refresh();
+    let (sources, history) = {
+        let events = conversation.events();
+        (Sources::from_log(&events), files::History::from_log(&events))
+    };
+    let mut report = Report::default();
+    let documents = files::check(host, &history, answer, &mut report).await;
+    report.check_figures(&sources, answer, None);
+    for (file, text) in documents {
+        report.check_figures(&sources, &text, Some(&file));
+    }
+    report
+}
+
+/// The user's files that the latest turn read: not scratch files, and not its own work.
+pub fn files_read(events: &[Event]) -> Vec<String> {
+    let (mut read, mut written) = (BTreeSet::new(), BTreeSet::new());
+    for event in this_turn(events) {
+        if let Event::ToolEnded(ended) = event {
+            let is_scratch = |file: &str| path::is_under(file, TMP) && !file.contains("/attachments/");
+            let is_own = |file: &String| written.contains(file);
+            read.extend(ended.read.iter().filter(|file| !is_scratch(file) && !is_own(file)).collect::<Vec<_>>());
+            written.extend(&ended.written);
+        }
+    }
+    read.into_iter().map(|file| path::display(file).into()).collect()
+}
+
+fn this_turn(events: &[Event]) -> &[Event] {
+    let turn_of = |event: &Event| if let Event::Asked { turn, .. } = event { Some(turn.clone()) } else { None };
+    let latest = events.iter().rev().find_map(turn_of);
+    &events[events.iter().position(|event| turn_of(event) == latest).unwrap_or(0)..]
+}

@@ -1,0 +1,53 @@
+//! The numbers that the user or a tool has really given.
+//!
+//! A number that the model typed is not one of them when it merely comes back: from `echo`, or from a file it wrote.
+
+use std::collections::{HashMap, HashSet};
+
+use super::figures::{Figure, numbers};
+use crate::Event;
+
+pub struct Sources {
+    /// In order.
+    values: Vec<f64>,
+    pub has_results: bool,
+}
+
+impl Sources {
+    pub fn from_log(events: &[Event]) -> Self {
+        let bits = |text: &str| numbers(text).map(f64::to_bits).collect::<HashSet<_>>();
+        let mut given = HashSet::new();
+        let mut arguments = HashMap::new();
+        let mut typed_into = HashMap::<&String, HashSet<u64>>::new();
+        let mut has_results = false;
+        for event in events {
+            match event {
+                Event::Asked { prompt, .. } => given.extend(bits(&prompt.text)),
+                Event::Replied(reply) => {
+                    arguments = reply.calls.iter().map(|call| (&call.id, &call.arguments)).collect()
+                }
+                Event::ToolEnded(ended) => {
+                    has_results = true;
+                    let mut typed = arguments.get(&ended.call).map(|arguments| bits(arguments)).unwrap_or_default();
+                    typed.extend(ended.read.iter().filter_map(|file| typed_into.get(file)).flatten());
+                    typed.retain(|number| !given.contains(number));
+                    given.extend(bits(&ended.outcome.text).difference(&typed));
+                    if !typed.is_empty() {
+                        ended.written.iter().for_each(|file| typed_into.entry(file).or_default().extend(&typed));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let mut values: Vec<_> = given.into_iter().map(f64::from_bits).collect();
+        values.sort_by(f64::total_cmp);
+        Self { values, has_results }
+    }
+
+    pub fn support(&self, figure: &Figure) -> bool {
+        let has_value = |(low, high): &(f64, f64)| {
+            self.values.get(self.values.partition_point(|value| value < low)).is_some_and(|value| value <= high)
+        };
+        figure.ranges.iter().any(has_value)
+    }
+}

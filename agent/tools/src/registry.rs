@@ -1,0 +1,99 @@
+//! The list of tools, and what holds for all of them: access, approval and the size of output.
+
+use deskhand_models::ToolSpec;
+use deskhand_protocol::{Access, Card, Message};
+use deskhand_workspace::Actor;
+use futures::future::LocalBoxFuture;
+
+use crate::{Context, Description, Effect, Host, Outcome, Tool, ask_user, bash, edit, output, plan, read, write};
+
+const TOOLS: [Entry; 6] = [
+    Entry::of::<read::Read>(),
+    Entry::of::<write::Write>(),
+    Entry::of::<edit::Edit>(),
+    Entry::of::<bash::Bash>(),
+    Entry::of::<ask_user::AskUser>(),
+    Entry::of::<plan::Plan>(),
+];
+
+struct Entry {
+    name: &'static str,
+    effect: Effect,
+    spec: fn() -> ToolSpec,
+    parse: fn(&str) -> serde_json::Result<Box<dyn Call>>,
+}
+
+impl Entry {
+    const fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            effect: T::EFFECT,
+            spec: || ToolSpec { name: T::NAME.into(), description: T::ABOUT.into(), parameters: T::parameters() },
+            parse: |arguments| {
+                Ok(Box::new(serde_json::from_str::<T>(if arguments.trim().is_empty() { "{}" } else { arguments })?))
+            },
+        }
+    }
+
+    fn is_allowed(&self, access: Access) -> bool {
+        access != Access::ReadOnly || self.effect == Effect::Reads
+    }
+}
+
+trait Call {
+    fn describe(&self) -> Description;
+    fn run(self: Box<Self>, context: Context<'_>) -> LocalBoxFuture<'_, Result<Outcome, Outcome>>;
+}
+
+impl<T: Tool> Call for T {
+    fn describe(&self) -> Description {
+        Tool::describe(self)
+    }
+
+    fn run(self: Box<Self>, context: Context<'_>) -> LocalBoxFuture<'_, Result<Outcome, Outcome>> {
+        Box::pin(Tool::run(*self, context))
+    }
+}
+
+/// The tools that are offered to the model.
+pub fn specs(access: Access) -> Vec<ToolSpec> {
+    TOOLS.iter().filter(|tool| tool.is_allowed(access)).map(|tool| (tool.spec)()).collect()
+}
+
+pub fn describe(name: &str, arguments: &str) -> Description {
+    match TOOLS.iter().find(|tool| tool.name == name).map(|tool| (tool.parse)(arguments)) {
+        Some(Ok(call)) => call.describe(),
+        _ => Description { title: Message::new("step-invalid").with("tool", name), input: arguments.into() },
+    }
+}
+
+pub async fn call(host: &dyn Host, actor: &Actor, name: &str, arguments: &str) -> Outcome {
+    let context = Context { host, actor };
+    let (Ok(mut outcome) | Err(mut outcome)) = checked_call(context, name, arguments).await;
+    outcome.text = output::shorten(context, outcome.text).await;
+    outcome
+}
+
+async fn checked_call(context: Context<'_>, name: &str, arguments: &str) -> Result<Outcome, Outcome> {
+    let settings = context.host.project_settings();
+    let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+        let names: Vec<_> =
+            TOOLS.iter().filter(|tool| tool.is_allowed(settings.access)).map(|tool| tool.name).collect();
+        return Err(Outcome::error(format!("There is no tool named {name}. The tools are: {}.", names.join(", "))));
+    };
+    if !tool.is_allowed(settings.access) {
+        return Err(Outcome::denied("This project is read-only. The user can allow changes in its settings."));
+    }
+    let call = (tool.parse)(arguments).map_err(|error| {
+        Outcome::error(format!("The arguments of {name} are wrong: {error}. Correct them and call it again."))
+    })?;
+    if tool.effect == Effect::Executes && settings.ask_before_commands {
+        let card = Card::Approval { title: Message::new("approve-command"), subject: call.describe().input };
+        if context.host.ask(card).await != "allow" {
+            return Err(Outcome::denied(
+                "The user declined this command. Do not try it another way; ask what they would prefer.",
+            ));
+        }
+    }
+    call.run(context).await
+}

@@ -1,1 +1,21 @@
-fn main() {}
+//! The worker that owns a project: its folder, its draft, its conversations and the agent loop.
+
+mod browser;
+mod cards;
+mod conversations;
+mod diff;
+mod engine;
+mod files;
+mod library;
+mod port;
+mod projects;
+mod review;
+mod runs;
+mod session;
+
+use std::rc::Rc;
+
+fn main() {
+    let engine = Rc::new(engine::Engine::default());
+    port::serve(move |command, payload| engine.clone().handle(command, payload));
+}

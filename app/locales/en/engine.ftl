@@ -1,0 +1,110 @@
+## Projects and storage
+
+command-invalid = Deskhand did not understand that request. Reload the page and try again.
+project-none = No project is open. Open a folder first.
+project-unknown = That project is no longer in this browser. Open its folder again.
+project-in-another-tab = This project is open in another tab. Use that tab, or close it and try again.
+project-read-only = This project is read-only. To change its files, choose another kind of access in the project’s settings.
+conversation-unknown = That conversation is no longer here. Start a new one.
+folder-invalid = That is not a folder. Choose a folder to open.
+folder-denied = The browser does not allow Deskhand to change this folder. Grant access, then try again.
+folder-unreadable = The folder could not be read. If it was moved or its drive is unplugged, put it back or open it again.
+storage-full = The browser has no room left for Deskhand. Free some disk space or remove an old project, then try again.
+storage-newer = This was saved by a newer version of Deskhand, and has been left as it is. Reload the page to update.
+storage-unreadable = The browser’s storage could not be used. Reload the page; if this is a private window, use a normal one.
+
+## Files
+
+file-missing = { $path } is no longer there.
+file-unreadable = { $path } could not be read. If another program has it open, close it and try again.
+file-no-preview = { $path } cannot be previewed. Download it to open it in another program.
+file-not-added = { $path } could not be added. Check its name and size.
+file-upload-drafted = { $path } has a change waiting for review. Apply or discard that first.
+file-zip-failed = The zip file could not be made. Download the files one at a time.
+file-zip-too-large = These files come to more than 1 GB. Download them one at a time.
+
+## Apply and undo
+
+apply-conflict =
+    { $others ->
+        [0] { $path } was changed outside Deskhand, so nothing was applied. Choose which version to keep.
+        [one] { $path } and one other file were changed outside Deskhand, so nothing was applied. Choose which versions to keep.
+       *[other] { $path } and { $others } other files were changed outside Deskhand, so nothing was applied. Choose which versions to keep.
+    }
+apply-conflict-left = { $path } was changed outside Deskhand, so it was not overwritten. Choose which version to keep.
+apply-file-locked = { $path } is open in another program or is read-only, so nothing was changed. Close it, then try again.
+apply-disk-full = The disk is too full to save { $path }, so nothing was changed. Free some space, then try again.
+apply-denied = The browser did not allow { $path } to be changed, so nothing was. Grant access, then try again.
+apply-failed = { $path } could not be read or saved, so nothing was changed. Check that its drive is connected, then try again.
+apply-folder-not-empty = The folder { $path } is in the way and holds files that Deskhand cannot see, so nothing was changed. Move it, then try again.
+apply-folder-kept = The folder { $path } was kept, because it holds other files, links or hidden files.
+apply-unfinished = Saving stopped partway. Nothing is lost: Deskhand will finish or take back the change as soon as it can write to the folder again.
+recovery-finished = A change that was being saved when Deskhand closed has now been finished.
+recovery-rolled-back = A change that was being saved when Deskhand closed could not be finished, so it was taken back. Nothing is lost.
+undo-nothing = There is nothing to undo.
+undo-conflict =
+    { $others ->
+        [0] { $path } has changed since, and that work would be lost, so nothing was touched. You can still undo the other files one by one.
+       *[other] { $path } and other files have changed since, and that work would be lost, so nothing was touched. You can still undo the rest one by one.
+    }
+
+## Runs
+
+run-needs-notice = Nothing is sent until you accept the data notice.
+run-needs-model = Connect a model, then continue.
+run-needs-key = This model needs its key. Enter it, then continue.
+run-busy = Deskhand is working in another conversation. Wait for it to finish, or stop it.
+run-stopped = Stopped. The work so far is kept.
+run-interrupted = Deskhand was closed during this job. The work so far is kept.
+run-repeating = Paused, because the same step failed three times. Give the model a hint, or let it try again.
+run-step-limit =
+    { $steps ->
+        [one] Paused after one step, the limit in Settings.
+       *[other] Paused after { $steps } steps, the limit in Settings.
+    }
+run-cut-off = The answer reached the model’s length limit. Continue to get the rest.
+run-refused = The model declined this request. Reword it, or choose another model.
+run-empty = The model sent only empty replies. Try again, or choose another model.
+approve-command = Run this command?
+
+## Steps
+
+step-read = Read { $path }
+step-list-project = Looked through the project
+step-search = Searched { $path } for “{ $query }”
+step-search-project = Searched the project for “{ $query }”
+step-write = Wrote { $path }
+step-edit = Edited { $path }
+step-bash = Ran { $command }
+step-bash-purpose = { $purpose }
+step-ask = Asked: { $question }
+step-plan = Updated the plan
+step-invalid = Made an invalid call to { $tool }
+
+## Evidence
+
+evidence-exists = { $path } exists
+evidence-written = { $path } was written
+evidence-opens = { $path } was written and opens
+evidence-deleted = { $path } was deleted
+evidence-missing = { $path } does not exist
+evidence-not-written = { $path } exists, but was not written as claimed
+evidence-not-deleted = { $path } was not deleted
+evidence-broken = { $path } was written but does not open
+evidence-figures =
+    { $count ->
+        [one] One figure matches a tool result or your message
+       *[other] { $count } figures match tool results or your messages
+    }
+evidence-figures-in =
+    { $count ->
+        [one] One figure in { $path } matches a tool result or your message
+       *[other] { $count } figures in { $path } match tool results or your messages
+    }
+evidence-figure-unfound = { $figure } is the model’s own figure, found in no tool result
+evidence-figure-unfound-in = { $figure } in { $path } is the model’s own figure, found in no tool result
+evidence-figures-unfound-more =
+    { $count ->
+        [one] One more figure is found in no tool result
+       *[other] { $count } more figures are found in no tool result
+    }

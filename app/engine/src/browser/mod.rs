@@ -1,0 +1,9 @@
+//! The browser's side of each host trait.
+
+pub mod database;
+pub mod disk;
+pub mod fetch;
+pub mod js;
+pub mod lock;
+pub mod opfs;
+pub mod programs;

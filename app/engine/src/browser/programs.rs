@@ -1,0 +1,140 @@
+//! The disposable workers in which programs run, and the serving of their requests.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use deskhand_process::{FromProgram, Job, Output, System, ToProgram};
+use futures::channel::mpsc;
+use futures::stream::FuturesUnordered;
+use futures::{FutureExt, StreamExt};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+
+use super::js::{scope, words};
+
+/// Wasm memory never shrinks, so a worker that has moved this many bytes is not kept.
+const RETIRE_BYTES: usize = 128 << 20;
+const CANNOT_RUN: i32 = 126;
+const CRASHED: i32 = 134;
+
+/// Keeps one idle worker for each program.
+#[derive(Default)]
+pub struct Programs {
+    idle: RefCell<HashMap<String, ProgramWorker>>,
+}
+
+impl Programs {
+    /// Starts loading a program that is about to be needed.
+    pub fn warm(&self, program: &str) {
+        if let Ok(worker) = self.take(program) {
+            self.idle.borrow_mut().insert(program.into(), worker);
+        }
+    }
+
+    /// Dropping the future ends the worker, which stops even a loop that never yields.
+    pub async fn run(&self, job: Job, system: &dyn System) -> Output {
+        let program = job.program.clone();
+        let worker = async {
+            let mut worker = self.take(&program)?;
+            worker.ready().await.map(|()| worker)
+        };
+        let mut worker = match worker.await {
+            Ok(worker) => worker,
+            Err(cause) => {
+                return Output::failure(
+                    CANNOT_RUN,
+                    format!("{program}: could not be loaded ({cause}). Check the connection, or reload Deskhand\n"),
+                );
+            }
+        };
+        match worker.serve(job, system).await {
+            Ok(output) => {
+                if worker.bytes_sent < RETIRE_BYTES {
+                    self.idle.borrow_mut().insert(program, worker);
+                }
+                output
+            }
+            Err(cause) => Output::failure(
+                CRASHED,
+                format!("{program}: crashed: {cause}\nFiles written so far are kept. Try it another way\n"),
+            ),
+        }
+    }
+
+    fn take(&self, program: &str) -> Result<ProgramWorker, String> {
+        self.idle.borrow_mut().remove(program).map_or_else(|| ProgramWorker::start(program), Ok)
+    }
+}
+
+struct ProgramWorker {
+    worker: Worker,
+    messages: mpsc::UnboundedReceiver<FromProgram>,
+    is_ready: bool,
+    bytes_sent: usize,
+    _listener: Closure<dyn Fn(MessageEvent)>,
+}
+
+impl ProgramWorker {
+    fn start(program: &str) -> Result<Self, String> {
+        // The page names this worker with the addresses of the content-hashed modules.
+        let assets: HashMap<String, String> = serde_json::from_str(&scope().name()).unwrap_or_default();
+        let url = assets.get(if program == "bash" { "shell" } else { program }).ok_or("no such program")?;
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker = Worker::new_with_options(url, &options).map_err(|error| words(&error))?;
+        let (sender, messages) = mpsc::unbounded();
+        let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+            // An error that is left alone would rise to the page as the engine's own.
+            event.prevent_default();
+            let message =
+                event.data().dyn_into::<Uint8Array>().ok().and_then(|bytes| postcard::from_bytes(&bytes.to_vec()).ok());
+            let _ = sender.unbounded_send(message.unwrap_or_else(|| FromProgram::Crashed(words(&event))));
+        });
+        worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
+        worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
+        Ok(Self { worker, messages, is_ready: false, bytes_sent: 0, _listener: listener })
+    }
+
+    async fn ready(&mut self) -> Result<(), String> {
+        if !self.is_ready
+            && let Some(FromProgram::Crashed(cause)) = self.messages.next().await
+        {
+            return Err(cause);
+        }
+        self.is_ready = true;
+        Ok(())
+    }
+
+    async fn serve(&mut self, job: Job, system: &dyn System) -> Result<Output, String> {
+        self.post(&ToProgram::Run(job))?;
+        let mut requests = FuturesUnordered::new();
+        loop {
+            futures::select_biased! {
+                reply = requests.select_next_some() => self.post(&reply)?,
+                message = self.messages.select_next_some() => match message {
+                    FromProgram::File { call, op } => requests.push(system.file(op).map(move |result| ToProgram::File { call, result }).boxed_local()),
+                    FromProgram::Spawn { call, job } => requests.push(system.spawn(job).map(move |output| ToProgram::Spawned { call, output }).boxed_local()),
+                    FromProgram::Done(output) => return Ok(output),
+                    FromProgram::Crashed(cause) => return Err(cause),
+                    FromProgram::Ready => {}
+                },
+            }
+        }
+    }
+
+    fn post(&mut self, message: &ToProgram) -> Result<(), String> {
+        let bytes = postcard::to_stdvec(message).map_err(|error| error.to_string())?;
+        self.bytes_sent = self.bytes_sent.saturating_add(bytes.len());
+        let bytes = Uint8Array::from(bytes.as_slice());
+        self.worker.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).map_err(|error| words(&error))
+    }
+}
+
+impl Drop for ProgramWorker {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}

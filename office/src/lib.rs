@@ -1,6 +1,6 @@
 //! The `office` command: tables, workbooks, documents and decks.
 //!
-//! Only the `command` module touches the [`System`](deskhand_process::System). Everything under it is bytes in, bytes out.
+//! Only the `command` module touches the system. Everything under it is bytes in, bytes out.
 
 mod command;
 mod docx;

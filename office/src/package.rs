@@ -38,8 +38,12 @@ impl Relationship {
 
 impl<'a> Package<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-        if archive.decompressed_size().is_some_and(|size| size > u128::from(MAX_UNPACKED_MB * MB)) {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+        let mut declared = 0_u64;
+        for index in 0..archive.len() {
+            declared = declared.saturating_add(archive.by_index_raw(index).map_err(unreadable)?.size());
+        }
+        if declared > MAX_UNPACKED_MB * MB {
             return Err(too_large_unpacked());
         }
         Ok(Self { archive, bytes_left: MAX_UNPACKED_MB * MB })

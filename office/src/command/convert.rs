@@ -58,7 +58,10 @@ fn parse(words: &[String]) -> Result<Request> {
     let mut given: Vec<(String, &[&str])> = Vec::new();
     while let Some(option) = flags.next_option()? {
         let outputs: &[&str] = match option.as_str() {
-            "--sheet" => flags.value().map(|name| request.sheet = Some(name)).and(Ok(&["csv", "tsv"]))?,
+            "--sheet" => {
+                request.sheet = Some(flags.value()?);
+                &["csv", "tsv"]
+            }
             "--paper" => {
                 request.document.paper = flags.either([("a4", Paper::A4), ("letter", Paper::Letter)])?;
                 &["docx"]
@@ -72,15 +75,12 @@ fn parse(words: &[String]) -> Result<Request> {
         };
         given.push((option, outputs));
     }
-    let [inputs @ .., output] = &flags.paths[..] else {
+    let Some((output, inputs @ [_, ..])) = flags.paths.split_last() else {
         return Err(flags.misuse("convert needs an input and an output"));
     };
-    if inputs.is_empty() {
-        return Err(flags.misuse("convert needs an input and an output"));
-    }
     let kind = extension(output);
     if !["xlsx", "csv", "tsv", "docx"].contains(&kind.as_str()) {
-        let next_step = "Name an output that ends in .xlsx, .csv, .tsv or .docx. For text on stdout, use `office read` or `office import`";
+        let next_step = "End its name in .xlsx, .csv, .tsv or .docx. To print, use `office read` or `office import`";
         return Err(Error::new("office cannot write this kind of file", next_step).about(output));
     }
     if let Some((option, _)) = given.iter().find(|(_, outputs)| !outputs.contains(&kind.as_str())) {

@@ -30,8 +30,9 @@ pub fn cut(grid: Grid, options: &Options, notes: &mut Vec<String>) -> Result<Tab
     }
     let width = rows.iter().chain(&header).map(Row::extent).max().unwrap_or(0);
     check_size(width.saturating_mul(rows.len()), 0)?;
-    let mut columns = header::labels(&header.unwrap_or_default(), width);
-    let joined = above.last().is_some_and(|groups| header::join_groups(&mut columns, groups));
+    let header = header.unwrap_or_default();
+    let mut columns = header::labels(&header, width);
+    let joined = !header.follows_gap && above.last().is_some_and(|groups| header::join_groups(&mut columns, groups));
     if joined {
         layout.notes.push("joined the two header rows into one name for each column".into());
     }

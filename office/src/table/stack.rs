@@ -41,6 +41,10 @@ pub fn name_key(name: &str) -> String {
     name.to_lowercase().split([' ', '_']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+pub(super) fn is_among(name: &str, names: &[String]) -> bool {
+    names.iter().any(|other| name_key(other) == name_key(name))
+}
+
 pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Result<Table> {
     let mut sources = grids.into_iter().map(|grid| Source::new(grid, options)).collect::<Result<Vec<_>>>()?;
     let columns = match_columns(&mut sources, options)?;
@@ -62,15 +66,18 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
         notes.extend(source.notes.iter().map(|note| format!("{}: {note}", source.name)));
         append(&mut table, source, options.source.is_some(), notes);
     }
-    for (column, kind) in kinds.into_iter().enumerate().filter(|_| computing) {
+    for (column, kind) in kinds.into_iter().enumerate() {
         match kind {
-            Kind::Number => typing::check_units(&table, column, options, notes)?,
-            Kind::Text => typing::check_labels(&table, column, notes),
-            Kind::Identifier => notes.push(format!(
-                "column {} holds identifiers and stays text (else pass --number)",
-                quoted(&table.columns[column])
-            )),
-            Kind::Date | Kind::Bool => {}
+            Kind::Number if computing => {
+                typing::check_units(&table, column, options, notes)?;
+                typing::check_serial_dates(&table, column, notes);
+            }
+            Kind::Text if computing => typing::check_labels(&table, column, notes),
+            Kind::Identifier => {
+                let name = quoted(&table.columns[column]);
+                notes.push(format!("column {name} holds identifiers and stays text (else pass --number COLUMN)"));
+            }
+            _ => {}
         }
     }
     table.columns.extend(options.source.clone());
@@ -113,10 +120,9 @@ fn choose_kinds(sources: &[Source], columns: &[String], options: &Options) -> Ve
         source.places.iter().zip(&source.surveys).for_each(|(&place, survey)| tallies[place].merge(&survey.tally));
     }
     let choose = |(name, tally): (&String, Tally)| {
-        let is_among = |names: &[String]| names.iter().any(|other| name_key(other) == name_key(name));
-        if is_among(&options.text_columns) {
+        if is_among(name, &options.text_columns) {
             Kind::Text
-        } else if is_among(&options.number_columns) {
+        } else if is_among(name, &options.number_columns) {
             Kind::Number
         } else {
             tally.kind(options.purpose)

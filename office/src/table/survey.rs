@@ -3,7 +3,7 @@
 use super::{Number, Purpose, Role, Row, Unit, Value, date, number};
 
 /// A spreadsheet keeps 15 digits of a number and turns the rest into zeros.
-const MOST_EXACT_DIGITS: usize = 15;
+pub const MOST_EXACT_DIGITS: usize = 15;
 /// Bar codes and account numbers start about here, and unlike amounts they all have the same length.
 const LEAST_CODE_DIGITS: usize = 12;
 
@@ -27,15 +27,12 @@ pub fn classify(text: &str) -> (Kind, Readings) {
         (Kind::Number, readings.map(|reading| reading.map(Value::Number)))
     } else if let Some(readings) = date::read(text) {
         (Kind::Date, readings)
-    } else if let Some(truth) = [true, false].into_iter().find(|&truth| text.eq_ignore_ascii_case(spell(truth))) {
+    } else if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") {
+        let truth = text.eq_ignore_ascii_case("true");
         (Kind::Bool, [Some(Value::Bool(truth)), Some(Value::Bool(truth))])
     } else {
         (Kind::Text, Readings::default())
     }
-}
-
-fn spell(truth: bool) -> &'static str {
-    if truth { "true" } else { "false" }
 }
 
 fn is_digits(text: &str) -> bool {
@@ -107,7 +104,8 @@ impl Tally {
             self.numbers > 1 && self.lengths.is_power_of_two() && self.lengths >= 1 << LEAST_CODE_DIGITS;
         let names_things = self.identifiers > 0
             || (self.numbers > 0 && (self.codes > 0 || long_and_alike || self.numbers_stored_as_text == self.numbers));
-        if all_bare && names_things && self.dates <= self.numbers + self.identifiers {
+        let others = self.dates + self.booleans + self.texts - self.codes;
+        if all_bare && names_things && others <= self.numbers + self.identifiers {
             return Kind::Identifier;
         }
         let typed = [(self.booleans, Kind::Bool), (self.dates, Kind::Date), (self.numbers, Kind::Number)];

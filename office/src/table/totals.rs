@@ -58,6 +58,7 @@ pub fn mark(rows: &mut [Row], options: &Options, line: &str, notes: &mut Vec<Str
     }
     let presenting = options.purpose == Purpose::Present;
     let (mut section, mut overall) = (Sums::default(), Sums::default());
+    let mut doubtful = Vec::new();
     for (index, label) in labels.into_iter().enumerate() {
         let row = &rows[index];
         let place = || format!("{line} {} {}", row.line, row.excerpt());
@@ -66,7 +67,13 @@ pub fn mark(rows: &mut [Row], options: &Options, line: &str, notes: &mut Vec<Str
         let is_total = match label {
             None => false,
             Some(Label::Absent) => adds_up(2) && lacks_details(),
-            Some(Label::Partial) => adds_up(if lacks_details() { 1 } else { 2 }),
+            Some(Label::Partial) if adds_up(if lacks_details() { 1 } else { 2 }) => true,
+            Some(Label::Partial) if presenting || !(lacks_details() || details(row) == 1) => false,
+            Some(Label::Partial) if options.keep_totals == Some(false) => true,
+            Some(Label::Partial) => {
+                doubtful.push(place());
+                false
+            }
             Some(Label::Exact) if details(row) > 1 && !lacks_details() => adds_up(2),
             Some(Label::Exact) if adds_up(1) || presenting || options.keep_totals == Some(false) => true,
             Some(Label::Exact) if lacks_details() => {
@@ -87,6 +94,10 @@ pub fn mark(rows: &mut [Row], options: &Options, line: &str, notes: &mut Vec<Str
             section.add(row);
             overall.add(row);
         }
+    }
+    if !doubtful.is_empty() {
+        let doubtful = listed(doubtful, 4);
+        notes.push(format!("worded like a total but not a sum, so kept (--totals drop leaves it out): {doubtful}"));
     }
     let totals = rows.iter().filter(|row| row.role == Role::Total);
     let totals = listed(totals.map(|row| format!("{line} {} {}", row.line, row.excerpt())), 4);

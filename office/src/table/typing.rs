@@ -1,13 +1,13 @@
 //! Converts a column's cells to the type that was settled for it, and reports what did not fit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveTime;
 use unicode_normalization::UnicodeNormalization;
 
-use super::stack::Source;
-use super::survey::{Kind, classify};
-use super::{Options, Purpose, Role, Row, Table, Unit, Value, number};
+use super::stack::{Source, is_among};
+use super::survey::{Kind, MOST_EXACT_DIGITS, classify};
+use super::{Number, Options, Purpose, Role, Row, Table, Unit, Value};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted, shell_word};
 
@@ -25,10 +25,12 @@ pub fn convert(
         return Ok(());
     }
     let computing = options.purpose == Purpose::Compute;
+    // Among amounts, "007" is a padded seven. In a summary for people it may be anything.
+    let unpad = kind == Kind::Number && (computing || is_among(&source.table.columns[column], &options.number_columns));
     let (mut misfits, mut placeholders) = (Vec::new(), Vec::new());
     for (index, row) in source.table.rows.iter_mut().enumerate() {
         let Some(cell) = row.cells.get_mut(column).filter(|cell| !cell.is_empty()) else { continue };
-        if let Some(value) = typed(cell, kind, reading, computing) {
+        if let Some(value) = typed(cell, kind, reading, computing).or_else(|| unpadded(cell).filter(|_| unpad)) {
             *cell = value;
         } else if cell.is_placeholder() {
             placeholders.push(index);
@@ -90,13 +92,7 @@ fn make_text(cell: &mut Value) {
 
 fn typed(cell: &Value, kind: Kind, reading: usize, only_this_kind: bool) -> Option<Value> {
     let (found, mut readings) = match cell {
-        Value::Text(text) => match classify(text) {
-            // Among amounts, "007" is a padded seven. Digits that a number would lose stay text.
-            (Kind::Identifier, _) if kind == Kind::Number && text.trim_start_matches('0').len() <= 15 => {
-                (kind, number::read(text)?.map(|reading| reading.map(Value::Number)))
-            }
-            classified => classified,
-        },
+        Value::Text(text) => classify(text),
         Value::Number(_) => return (kind == Kind::Number).then(|| cell.clone()),
         Value::Bool(_) => return (kind == Kind::Bool).then(|| cell.clone()),
         _ => return (kind == Kind::Date).then(|| cell.clone()),
@@ -110,6 +106,12 @@ fn typed(cell: &Value, kind: Kind, reading: usize, only_this_kind: bool) -> Opti
         [Some(first), Some(second)] if first != second => None,
         [first, second] => first.or(second),
     }
+}
+
+/// Digits that a number would lose stay text.
+fn unpadded(cell: &Value) -> Option<Value> {
+    let digits = cell.text().filter(|text| text.trim_start_matches('0').len() <= MOST_EXACT_DIGITS)?;
+    Some(Value::Number(Number::plain(digits.parse::<u64>().ok()? as f64)))
 }
 
 /// Databases export plain days as "2026-04-03 00:00:00".
@@ -151,10 +153,27 @@ pub fn check_units(table: &Table, column: usize, options: &Options, notes: &mut 
     Ok(())
 }
 
+/// Warns of dates that lost their format in a spreadsheet and came out as counts of days.
+pub fn check_serial_dates(table: &Table, column: usize, notes: &mut Vec<String>) {
+    let name = table.columns[column].to_lowercase();
+    let names_a_date = name
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| ["date", "day", "datum", "fecha", "data", "日期", "日付", "дата"].contains(&word));
+    let mut cells = table.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
+    let is_recent_day =
+        |cell: &Value| matches!(cell, Value::Number(number) if (25_569.0..60_000.0).contains(&number.value));
+    if names_a_date && cells.peek().is_some() && cells.all(is_recent_day) {
+        notes.push(format!(
+            "column {} seems to hold dates as days since 1899-12-30 (46023 is 2026-01-01); kept as numbers",
+            quoted(&table.columns[column])
+        ));
+    }
+}
+
 /// Warns of labels such as "North" and "north.", which would be totalled apart.
 pub fn check_labels(table: &Table, column: usize, notes: &mut Vec<String>) {
     const MOST_LABELS: usize = 2000;
-    let mut labels = std::collections::HashSet::new();
+    let mut labels = HashSet::new();
     let mut by_key = HashMap::new();
     let mut pairs = Vec::new();
     for text in table.rows.iter().filter_map(|row| row.cell(column).text()) {

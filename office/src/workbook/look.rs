@@ -7,9 +7,9 @@ use crate::table::{Number, Role, Table, Unit, Value};
 
 /// In characters. Longer text wraps.
 const WIDEST: usize = 60;
-const NARROWEST: usize = 8;
-/// Room for the filter's button, which covers the right end of a header.
-const FILTER_BUTTON: usize = 3;
+const NARROWEST: usize = 10;
+/// Room for the indent, and for the filter's button, which covers the right end of a header.
+const MARGINS: usize = 5;
 
 /// Everything that tells one cell's format from another's.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +74,7 @@ impl ColumnLook {
         let is_year = |number: &Number| number.decimals == 0 && (1900.0..=2100.0).contains(&number.value);
         let texts = cells().filter(|cell| matches!(cell, Value::Text(_) | Value::Bool(_))).count();
         let mut look = Self {
-            width: 0,
+            width: WIDEST,
             holds_figures: cells().filter(|cell| !cell.is_empty()).count() > texts * 2,
             decimals: Vec::new(),
             grouped: !(numbers().all(is_year) || (names_a_label(name) && numbers().all(|number| number.decimals == 0))),
@@ -87,9 +87,9 @@ impl ColumnLook {
             }
         }
         let widest = cells().map(|cell| look.width_of(cell)).max().unwrap_or(0);
-        let header = name.width().min(WIDEST / 2) + FILTER_BUTTON;
+        let header = name.width().min(WIDEST / 2);
         // Bold totals and capitals are wider than the digit that widths are counted in.
-        look.width = (widest.max(header) * 11 / 10 + 2).clamp(NARROWEST, WIDEST);
+        look.width = (widest.max(header) * 11 / 10 + MARGINS).clamp(NARROWEST, WIDEST);
         look
     }
 
@@ -102,16 +102,25 @@ impl ColumnLook {
             }
             Value::Date(_) => Style::Date,
             Value::DateTime(_) => Style::DateTime { seconds: self.seconds },
-            Value::Text(text) => {
-                Style::Text { wraps: text.contains('\n') || (text.len() > WIDEST && text.width() > WIDEST) }
-            }
+            Value::Text(text) => Style::Text { wraps: self.lines(text) > 1 },
             Value::Empty | Value::Bool(_) => Style::Text { wraps: false },
         }
     }
 
+    /// About how many lines `text` takes in this column.
+    pub fn lines(&self, text: &str) -> usize {
+        let room = self.width - MARGINS;
+        if text.len() <= room && !text.contains('\n') {
+            return 1;
+        }
+        text.lines().map(|line| line.width().div_ceil(room).max(1)).sum()
+    }
+
     fn width_of(&self, cell: &Value) -> usize {
+        if let Some(text) = cell.text() {
+            return text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
+        }
         match (cell, self.style(cell)) {
-            (Value::Text(text), _) => text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0),
             (Value::Number(Number { value, .. }), Style::Number { unit, decimals, .. }) => {
                 let shown = value.abs() * if unit == Unit::Percent { 100.0 } else { 1.0 };
                 let digits = (shown as u64).max(1).ilog10() as usize + 1;

@@ -1,6 +1,6 @@
 //! Reads the values of a workbook, one sheet at a time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Cursor;
 
 use calamine::{Data, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xlsx, XlsxError};
@@ -194,7 +194,7 @@ fn day_or_moment(moment: NaiveDateTime) -> Value {
 /// Collects cells that may come in any order.
 #[derive(Default)]
 struct Cells {
-    rows: std::collections::BTreeMap<u32, Vec<Value>>,
+    rows: BTreeMap<u32, Vec<Value>>,
     count: usize,
     text_bytes: usize,
 }

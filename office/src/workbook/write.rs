@@ -88,16 +88,18 @@ fn fill(sheet: &mut Worksheet, table: Table) -> std::result::Result<(), XlsxErro
     sheet.autofilter(0, 0, last_data_row, last_column)?.set_freeze_panes(1, 0)?;
     sheet.ignore_error_range(0, 0, table.rows.len() as u32, last_column, IgnoreError::NumberStoredAsText)?;
     set_up_printing(sheet, looks.iter().map(|look| look.width).sum())?;
+    sheet.set_default_row_height(row_height(1));
 
-    let wraps = |row: &crate::table::Row| {
-        row.cells.iter().zip(&looks).any(|(cell, look)| cell.text().is_some() && look.style(cell) == WRAPPED)
-    };
-    let mut formats = Formats { tall_rows: table.rows.iter().any(wraps), known: Vec::new() };
+    let mut formats = Formats::default();
     for (index, row) in (1..).zip(table.rows) {
+        // LibreOffice does not fit a row to wrapped text when it opens a file.
+        let lines = row.cells.iter().zip(&looks).filter_map(|(cell, look)| Some(look.lines(cell.text()?))).max();
+        if let Some(lines @ 2..) = lines.filter(|_| row.role != Role::Remark) {
+            sheet.set_row_height(index, row_height(lines))?;
+        }
         for (column, look) in (0..).zip(&looks) {
             let cell = row.cell(column.into());
-            let after_figures = column > 0 && looks[usize::from(column) - 1].holds_figures;
-            let format = formats.get(look.style(cell), row.role, Placement::of(cell, look, after_figures));
+            let format = formats.get(look.style(cell), row.role, look.holds_figures);
             match cell {
                 Value::Empty if row.role == Role::Total => sheet.write_blank(index, column, format)?,
                 Value::Empty => continue,
@@ -115,26 +117,30 @@ fn fill(sheet: &mut Worksheet, table: Table) -> std::result::Result<(), XlsxErro
 }
 
 fn write_header(sheet: &mut Worksheet, table: &Table, looks: &[ColumnLook]) -> std::result::Result<(), XlsxError> {
-    let header = Format::new()
-        .set_bold()
-        .set_font_color(0xffffff)
-        .set_background_color(HEADER_FILL)
-        .set_align(FormatAlign::VerticalCenter)
-        .set_text_wrap();
     let mut lines = 1;
-    for (column, (name, look)) in table.columns.iter().zip(looks).enumerate() {
-        let after_figures = column > 0 && looks[column - 1].holds_figures;
-        let format = match look.holds_figures {
-            // The indent keeps the name clear of the filter's button.
-            true => header.clone().set_align(FormatAlign::Right).set_indent(2),
-            false => header.clone().set_align(FormatAlign::Left).set_indent(after_figures.into()),
-        };
-        sheet.write_string_with_format(0, column as u16, name, &format)?;
-        sheet.set_column_width(column as u16, look.width as f64)?;
-        lines = lines.max(unicode_width::UnicodeWidthStr::width(name.as_str()).div_ceil(look.width - 4).min(6));
+    for (column, (name, look)) in (0..).zip(table.columns.iter().zip(looks)) {
+        let format = aligned(look.holds_figures).set_bold().set_font_color(0xffffff).set_background_color(HEADER_FILL);
+        sheet.write_string_with_format(0, column, name, &format.set_text_wrap())?;
+        sheet.set_column_width(column, look.width as f64)?;
+        lines = lines.max(look.lines(name));
     }
-    sheet.set_row_height(0, (lines * 15 + 7) as f64)?;
+    sheet.set_row_height(0, row_height(lines) + 4.0)?;
     Ok(())
+}
+
+/// In points, of which Excel allows 409.
+fn row_height(lines: usize) -> f64 {
+    (lines.min(27) * 15 + 3) as f64
+}
+
+/// The wider indent on the right keeps a header clear of the filter's button, and its figures in line with it.
+fn aligned(right: bool) -> Format {
+    let format = Format::new().set_align(FormatAlign::VerticalCenter);
+    if right {
+        format.set_align(FormatAlign::Right).set_indent(2)
+    } else {
+        format.set_align(FormatAlign::Left).set_indent(1)
+    }
 }
 
 fn set_up_printing(sheet: &mut Worksheet, width: usize) -> std::result::Result<(), XlsxError> {
@@ -159,62 +165,29 @@ fn serial(cell: &Value) -> Option<f64> {
     ((moment.year(), moment.month()) >= (1900, 3)).then(|| (moment - epoch).num_milliseconds() as f64 / 86_400_000.0)
 }
 
-const WRAPPED: Style = Style::Text { wraps: true };
-
-#[derive(Clone, Copy, PartialEq)]
-enum Placement {
-    Natural,
-    Left,
-    /// Text that would otherwise touch the figures in the column before it.
-    Indented,
-    /// "n/a" among figures.
-    Right,
-}
-
-impl Placement {
-    fn of(cell: &Value, look: &ColumnLook, after_figures: bool) -> Self {
-        match cell {
-            Value::Text(text) if look.holds_figures && text.len() <= 4 => Self::Right,
-            Value::Text(_) | Value::Bool(_) if after_figures && !look.holds_figures => Self::Indented,
-            Value::Bool(_) => Self::Left,
-            _ => Self::Natural,
-        }
-    }
-}
-
 /// Makes each format once. A sheet has only a handful.
-struct Formats {
-    /// Where text wraps, cells read best from the top.
-    tall_rows: bool,
-    known: Vec<((Style, Role, Placement), Format)>,
-}
+#[derive(Default)]
+struct Formats(Vec<((Style, Role, bool), Format)>);
 
 impl Formats {
-    fn get(&mut self, style: Style, role: Role, placement: Placement) -> &Format {
-        let key = (style, role, placement);
-        let index = self.known.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            self.known.push((key, self.make(style, role, placement)));
-            self.known.len() - 1
+    fn get(&mut self, style: Style, role: Role, right: bool) -> &Format {
+        let key = (style, role, right);
+        let index = self.0.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+            self.0.push((key, cell_format(style, role, right)));
+            self.0.len() - 1
         });
-        &self.known[index].1
+        &self.0[index].1
     }
+}
 
-    fn make(&self, style: Style, role: Role, placement: Placement) -> Format {
-        let mut format = Format::new().set_num_format(style.number_format());
-        if self.tall_rows {
-            format = format.set_align(FormatAlign::Top);
-        }
-        format = match placement {
-            Placement::Natural => format,
-            Placement::Left => format.set_align(FormatAlign::Left),
-            Placement::Indented => format.set_align(FormatAlign::Left).set_indent(1),
-            Placement::Right => format.set_align(FormatAlign::Right),
-        };
-        match role {
-            Role::Data if style == WRAPPED => format.set_text_wrap(),
-            Role::Data => format,
-            Role::Total => format.set_bold().set_background_color(TOTAL_FILL).set_border_top(FormatBorder::Thin),
-            Role::Remark => format.set_italic().set_font_color(REMARK_INK),
-        }
+fn cell_format(style: Style, role: Role, right: bool) -> Format {
+    let mut format = aligned(right).set_num_format(style.number_format());
+    if style == (Style::Text { wraps: true }) {
+        format = format.set_text_wrap();
+    }
+    match role {
+        Role::Data => format,
+        Role::Total => format.set_bold().set_background_color(TOTAL_FILL).set_border_top(FormatBorder::Thin),
+        Role::Remark => aligned(false).set_italic().set_font_color(REMARK_INK),
     }
 }

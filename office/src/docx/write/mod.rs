@@ -6,25 +6,26 @@ mod blocks;
 mod image;
 mod language;
 mod numbering;
+mod parts;
 mod runs;
 mod table;
 
 use std::collections::HashMap;
 
+use unicode_width::UnicodeWidthStr;
+
 pub use language::language_tag;
 
 use crate::error::Result;
 use crate::markdown::{Document, plain_text};
-use crate::package;
-use crate::xml::{DECLARATION, escape};
+use crate::xml::escape;
 use image::Image;
 use language::Languages;
 use numbering::Numbering;
+use parts::Parts;
 
-const WORD: &str = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
 const DRAWING: &str = "http://schemas.openxmlformats.org/drawingml/2006";
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-const PACKAGE: &str = "http://schemas.openxmlformats.org/package/2006";
 
 /// Lengths are in twentieths of a point, as in Word.
 const MARGIN: usize = 1304;
@@ -106,7 +107,10 @@ pub fn write(document: &Document, mut images: HashMap<String, Vec<u8>>, options:
     let footer = writer.relate("footer", "footer.xml");
     writer.body();
     let body = format!(
-        r#"<w:body>{}<w:sectPr><w:footerReference w:type="default" r:id="{footer}"/><w:pgSz w:w="{width}" w:h="{height}"/><w:pgMar w:top="{MARGIN}" w:right="{MARGIN}" w:bottom="{MARGIN}" w:left="{MARGIN}" w:header="624" w:footer="624" w:gutter="0"/></w:sectPr></w:body>"#,
+        r#"<w:body>{}<w:sectPr><w:footerReference w:type="default" r:id="{footer}"/>
+        <w:pgSz w:w="{width}" w:h="{height}"/>
+        <w:pgMar w:top="{MARGIN}" w:right="{MARGIN}" w:bottom="{MARGIN}" w:left="{MARGIN}" w:header="624"
+          w:footer="624" w:gutter="0"/></w:sectPr></w:body>"#,
         std::mem::take(&mut writer.xml)
     );
     parts.add_word("document", "document", &body, &std::mem::take(&mut writer.relationships));
@@ -134,70 +138,16 @@ impl Writer<'_> {
     fn footer(&self) -> String {
         let title = plain_text(&self.document.title);
         // A long title would push the number off its tab stop.
-        let title =
-            if unicode_width::UnicodeWidthStr::width(title.as_str()) > 80 { String::new() } else { escape(&title) };
+        let title = if title.width() > 80 { String::new() } else { escape(&title) };
         let mark = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
         format!(
-            r#"<w:p><w:pPr><w:pStyle w:val="Footer"/><w:tabs><w:tab w:val="right" w:pos="{}"/></w:tabs></w:pPr><w:r><w:t>{title}</w:t><w:tab/></w:r>{}<w:r><w:instrText>PAGE</w:instrText></w:r>{}<w:r><w:t>1</w:t></w:r>{}</w:p>"#,
+            r#"<w:p><w:pPr><w:pStyle w:val="Footer"/><w:tabs><w:tab w:val="right" w:pos="{}"/></w:tabs></w:pPr><w:r>
+            <w:t>{title}</w:t><w:tab/></w:r>{}<w:r><w:instrText>PAGE</w:instrText></w:r>{}<w:r><w:t>1</w:t>
+            </w:r>{}</w:p>"#,
             self.text_width,
             mark("begin"),
             mark("separate"),
             mark("end"),
         )
-    }
-}
-
-#[derive(Default)]
-struct Parts {
-    files: Vec<(String, Vec<u8>)>,
-    content_types: String,
-}
-
-impl Parts {
-    fn add(&mut self, name: &str, xml: &str) {
-        self.files.push((name.into(), [DECLARATION, xml].concat().into_bytes()));
-    }
-
-    fn add_relationships(&mut self, name: &str, relationships: &str) {
-        self.add(name, &format!(r#"<Relationships xmlns="{PACKAGE}/relationships">{relationships}</Relationships>"#));
-    }
-
-    fn add_word(&mut self, name: &str, root: &str, content: &str, relationships: &[String]) {
-        let namespaces =
-            format!(r#"xmlns:w="{WORD}" xmlns:r="{RELATIONSHIPS}" xmlns:wp="{DRAWING}/wordprocessingDrawing""#);
-        self.add(&format!("word/{name}.xml"), &format!("<w:{root} {namespaces}>{content}</w:{root}>"));
-        if !relationships.is_empty() {
-            self.add_relationships(&format!("word/_rels/{name}.xml.rels"), &relationships.concat());
-        }
-        let kind = if name == "document" { "document.main" } else { name };
-        self.content_types += &format!(
-            r#"<Override PartName="/word/{name}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#
-        );
-    }
-
-    fn pack(mut self, document: &Document) -> Result<Vec<u8>> {
-        let (title, author) = (escape(&plain_text(&document.title)), escape(document.author.as_deref().unwrap_or("")));
-        self.add(
-            "docProps/core.xml",
-            &format!(
-                r#"<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{title}</dc:title><dc:creator>{author}</dc:creator></cp:coreProperties>"#
-            ),
-        );
-        self.add_relationships(
-            "_rels/.rels",
-            &format!(
-                r#"<Relationship Id="rId1" Type="{RELATIONSHIPS}/officeDocument" Target="word/document.xml"/><Relationship Id="rId2" Type="{PACKAGE}/relationships/metadata/core-properties" Target="docProps/core.xml"/>"#
-            ),
-        );
-        let images =
-            image::KINDS.map(|kind| format!(r#"<Default Extension="{kind}" ContentType="image/{kind}"/>"#)).concat();
-        let types = format!(
-            r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>{images}<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>{}</Types>"#,
-            self.content_types
-        );
-        self.add("[Content_Types].xml", &types);
-        // Programs that sniff a file's type look for this part first.
-        self.files.rotate_right(1);
-        package::pack(&self.files)
     }
 }

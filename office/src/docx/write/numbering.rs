@@ -39,7 +39,9 @@ fn definition(id: usize, describe: impl Fn(usize) -> (u64, &'static str, String)
         let left = (level + 1) * INDENT;
         let hanging = if format == "bullet" { 280 } else { INDENT };
         format!(
-            r#"<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/><w:lvlJc w:val="left"/><w:pPr><w:ind w:left="{left}" w:hanging="{hanging}"/></w:pPr><w:rPr><w:color w:val="1F3864"/></w:rPr></w:lvl>"#
+            r#"<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/>
+            <w:lvlText w:val="{text}"/><w:lvlJc w:val="left"/><w:pPr><w:ind w:left="{left}" w:hanging="{hanging}"/>
+            </w:pPr><w:rPr><w:color w:val="1F3864"/></w:rPr></w:lvl>"#
         )
     });
     let levels: String = levels.collect();

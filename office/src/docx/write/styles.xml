@@ -82,7 +82,7 @@
   <w:name w:val="Quote"/><w:basedOn w:val="BodyText"/><w:next w:val="BodyText"/><w:qFormat/>
   <w:pPr>
     <w:pBdr><w:left w:val="single" w:sz="18" w:space="10" w:color="8EA4CC"/></w:pBdr>
-    <w:ind w:left="400" w:right="400"/>
+    <w:ind w:left="240" w:right="400"/>
   </w:pPr>
   <w:rPr><w:color w:val="404040"/></w:rPr>
 </w:style>

@@ -29,7 +29,9 @@ impl Writer<'_> {
         let grid: String = widths.iter().map(|width| format!(r#"<w:gridCol w:w="{width}"/>"#)).collect();
         let look = 0x600 + 0x20 * u32::from(has_header) + 0x40 * u32::from(has_total);
         self.xml += &format!(
-            r#"<w:tbl><w:tblPr><w:tblStyle w:val="ReportTable"/><w:tblW w:w="{}" w:type="dxa"/><w:tblInd w:w="{indent}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook w:val="{look:04X}"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>"#,
+            r#"<w:tbl><w:tblPr><w:tblStyle w:val="ReportTable"/><w:tblW w:w="{}" w:type="dxa"/>
+            <w:tblInd w:w="{indent}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook w:val="{look:04X}"/>
+            </w:tblPr><w:tblGrid>{grid}</w:tblGrid>"#,
             widths.iter().sum::<usize>()
         );
         for (index, row) in table.rows.iter().enumerate().filter(|&(index, _)| index > 0 || has_header || last == 0) {

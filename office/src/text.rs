@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes by the byte-order mark, else as `chosen`, else by a guess that is reported in `notes`.
 pub fn decode<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>, notes: &mut Vec<String>) -> Cow<'a, str> {
@@ -14,7 +14,11 @@ pub fn decode<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>, notes: &mu
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
-        let guess = detector.guess(None, Utf8Detection::Deny);
+        let mut guess = detector.guess(None, Utf8Detection::Deny);
+        // The detector knows prose, and takes the £ of a price list for the Polish Ł.
+        if guess.is_single_byte() && bytes.windows(2).any(|pair| pair[0] == 0xa3 && pair[1].is_ascii_digit()) {
+            guess = WINDOWS_1252;
+        }
         notes.push(format!("not UTF-8, so read as {}; if letters look wrong, pass --encoding", guess.name()));
         guess
     });

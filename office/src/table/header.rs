@@ -20,6 +20,9 @@ pub fn title_rows(rows: &[Row]) -> usize {
 fn is_header(rows: &[Row], index: usize) -> bool {
     let (above, row) = (&rows[..index], &rows[index]);
     let below = &rows[index + 1..rows.len().min(index + 1 + ROWS_TO_CONFIRM)];
+    if row.extent() > 1 && !row.has_figures() && !is_preamble(row) && above.iter().all(is_preamble) {
+        return true;
+    }
     let names = row.filled().count();
     let is_sparse = |other: &Row| names >= 3 && other.filled().count() * 2 <= names;
     let is_slighter =
@@ -38,6 +41,12 @@ fn is_header(rows: &[Row], index: usize) -> bool {
     let body_agrees = if below.is_empty() { row.follows_gap } else { wider_rows * 3 >= below.len() };
     let has_rival = !under_titles && !above.iter().all(is_sparse);
     body_agrees && (!has_rival || row.follows_gap || below.first().is_some_and(Row::has_figures))
+}
+
+/// "Account:, Main" or "# Exported, May", which can be as wide as the table.
+fn is_preamble(row: &Row) -> bool {
+    let is_marked = |text: &str| text.starts_with("# ") || text.ends_with([':', '：']);
+    row.extent() <= 2 && row.cell(0).text().is_some_and(is_marked) && !row.cell(1).text().is_some_and(is_marked)
 }
 
 /// Whether the supposed header holds the same kind of values as the row under it.

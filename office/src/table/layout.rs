@@ -1,5 +1,7 @@
 //! Cuts the table out of a grid: its header, its rows, and what is neither.
 
+use std::collections::HashSet;
+
 use super::{Grid, Options, Purpose, Role, Row, Table, Value, check_size, header, totals};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted};
@@ -15,6 +17,9 @@ pub fn cut(grid: Grid, options: &Options, notes: &mut Vec<String>) -> Result<Tab
     let mut rows = grid.rows;
     let (above, header) = layout.take_header(&mut rows)?;
     layout.drop_repeats(&mut rows, &above, header.as_ref());
+    if let Some(header) = &header {
+        layout.check_one_header(&rows, header)?;
+    }
     let gaps = rows.iter().filter(|row| row.follows_gap).map(|row| row.line);
     if gaps.clone().next().is_some() {
         layout.notes.push(format!("skipped the empty rows before {} {}", layout.line, listed(gaps, 5)));
@@ -98,6 +103,22 @@ impl Layout<'_> {
         let is_repeat = |row: &mut Row| same(row, header) || above.iter().take(30).any(|title| same(row, title));
         let repeats: Vec<Row> = rows.extract_if(.., is_repeat).collect();
         self.left_out("as a repeat of the header or title", repeats.iter());
+    }
+
+    /// Files joined with cat may not have had their columns in the same order.
+    fn check_one_header(&self, rows: &[Row], header: &Row) -> Result<()> {
+        let names: HashSet<&str> = header.filled().filter_map(Value::text).collect();
+        let is_header = |row: &&Row| {
+            row.filled().all(|cell| cell.text().is_some_and(|text| names.contains(text)))
+                && row.filled().filter_map(Value::text).collect::<HashSet<_>>() == names
+        };
+        match rows.iter().find(is_header).filter(|_| names.len() > 1) {
+            Some(row) => Err(Error::new(
+                format!("{} {} repeats the column names in another order", self.line, row.line),
+                "Give each table to `office import` as a file of its own, and they are matched by name",
+            )),
+            None => Ok(()),
+        }
     }
 
     fn check_lengths(&mut self, rows: &[Row], header: &Row) -> Result<()> {

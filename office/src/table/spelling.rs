@@ -1,7 +1,7 @@
 //! Settles whether `1.234` and `03/04/2026` are to be read one way or the other.
 
 use super::stack::Source;
-use super::survey::{Evidence, Kind, Survey};
+use super::survey::{Evidence, Kind, Survey, classify};
 use super::{Options, name_key};
 use crate::error::{Error, Result};
 use crate::text::{quoted, shell_word};
@@ -79,17 +79,18 @@ pub fn settle(
         {
             return Ok(0);
         }
-        (Some(answer), _) => (answer, "as in the file's other columns"),
-        _ if kind == Kind::Date && text.matches('.').count() >= 2 => (0, "as is usual with dots"),
-        (_, Some(answer)) => (answer, "as in the other files"),
-        _ if kind == Kind::Number && source.separator == Some(b',') => (0, "as is usual between commas"),
+        (Some(answer), _) => (answer, "like the file's other columns"),
+        _ if kind == Kind::Date && text.matches('.').count() >= 2 => (0, "since dots put the day first"),
+        (_, Some(answer)) => (answer, "like the other files"),
+        _ if kind == Kind::Number && source.separator == Some(b',') => (0, "since the file is separated by commas"),
         _ => {
             let cell = source.describe(doubt, column);
             return refuse(format!("is ambiguous: {cell} can be read with {} or {}", answers[0], answers[1]));
         }
     };
+    let value = classify(&text).1[answer].take().unwrap_or_default();
     let (name, text, flag) = (quoted(name), quoted(&text), flags[1 - answer]);
-    notes.push(format!("column {name}: read {text} with {}, {reason} (else pass {flag})", answers[answer]));
+    notes.push(format!("column {name}: read {text} as {value}, {reason} (else pass {flag})"));
     Ok(answer)
 }
 

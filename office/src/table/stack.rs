@@ -72,7 +72,10 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
                 typing::check_units(&table, column, options, notes)?;
                 typing::check_serial_dates(&table, column, notes);
             }
-            Kind::Text if computing => typing::check_labels(&table, column, notes),
+            Kind::Text if computing && !is_among(&table.columns[column], &options.text_columns) => {
+                typing::check_figures_in_text(&table, column, notes);
+                typing::check_labels(&table, column, notes);
+            }
             Kind::Identifier => {
                 let name = quoted(&table.columns[column]);
                 notes.push(format!("column {name} holds identifiers and stays text (else pass --number COLUMN)"));
@@ -84,11 +87,11 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
     Ok(table)
 }
 
-/// Fills in each source's `places`, and returns the names as they were first spelled.
+/// Fills in each source's `places`, and returns the names as most sources spell them.
 fn match_columns(sources: &mut [Source], options: &Options) -> Result<Vec<String>> {
     let mut columns: Vec<String> = Vec::new();
     let mut places = HashMap::new();
-    for source in sources {
+    for source in &mut *sources {
         let known = columns.len();
         for name in &source.table.columns {
             let place = places.get(&name_key(name)).copied().filter(|&place| place < known).unwrap_or(columns.len());
@@ -103,6 +106,17 @@ fn match_columns(sources: &mut [Source], options: &Options) -> Result<Vec<String
             let cause = format!("its columns ({own}) share no name with those before it ({others})");
             let next_step = "Import it by itself, or pass --lenient to stack it all the same";
             return Err(Error::new(cause, next_step).about(&source.name));
+        }
+    }
+    let mut spellings: Vec<Vec<&String>> = vec![Vec::new(); columns.len()];
+    for source in &*sources {
+        source.places.iter().zip(&source.table.columns).for_each(|(&place, name)| spellings[place].push(name));
+    }
+    for (column, spellings) in columns.iter_mut().zip(spellings) {
+        let uses = |name: &&&String| spellings.iter().filter(|other| other == name).count();
+        // Reversed, because the last of equals is the maximum and a tie should go to the first file.
+        if let Some(usual) = spellings.iter().rev().max_by_key(uses) {
+            column.clone_from(usual);
         }
     }
     match &options.source {
@@ -153,6 +167,12 @@ fn append(table: &mut Table, source: Source, with_source: bool, notes: &mut Vec<
     let missing = listed(missing.map(|(name, _)| quoted(name)), 8);
     if !missing.is_empty() {
         notes.push(format!("{}: has no column {missing}, so those cells are empty", source.name));
+    }
+    let names = source.table.columns.iter().zip(source.places.iter().map(|&place| &table.columns[place]));
+    let renamed = names.filter(|(own, usual)| own != usual);
+    let renamed = listed(renamed.map(|(own, usual)| format!("{} as {}", quoted(own), quoted(usual))), 8);
+    if !renamed.is_empty() {
+        notes.push(format!("{}: took column {renamed}", source.name));
     }
     let in_place = source.places.iter().enumerate().all(|(column, &place)| column == place);
     for mut row in source.table.rows {

@@ -62,20 +62,22 @@ pub fn mark(rows: &mut [Row], options: &Options, line: &str, notes: &mut Vec<Str
     for (index, label) in labels.into_iter().enumerate() {
         let row = &rows[index];
         let place = || format!("{line} {} {}", row.line, row.excerpt());
-        let adds_up = |least_rows| section.matches(row, least_rows) || overall.matches(row, least_rows);
+        let agreement = |least_rows| section.agreement(row, least_rows).max(overall.agreement(row, least_rows));
+        // Beside a clear sign, one column that adds up is enough. Alone, it could be chance.
+        let (adds_up, mostly_adds_up) = (|| agreement(1) > 0.0, || agreement(2) > 0.5);
         let lacks_details = || index > 0 && details(row) < details(&rows[index - 1]);
         let is_total = match label {
             None => false,
-            Some(Label::Absent) => adds_up(2) && lacks_details(),
-            Some(Label::Partial) if adds_up(if lacks_details() { 1 } else { 2 }) => true,
+            Some(Label::Absent) => mostly_adds_up() && lacks_details(),
+            Some(Label::Partial) if mostly_adds_up() || (lacks_details() && adds_up()) => true,
             Some(Label::Partial) if presenting || !(lacks_details() || details(row) == 1) => false,
             Some(Label::Partial) if options.keep_totals == Some(false) => true,
             Some(Label::Partial) => {
                 doubtful.push(place());
                 false
             }
-            Some(Label::Exact) if details(row) > 1 && !lacks_details() => adds_up(2),
-            Some(Label::Exact) if adds_up(1) || presenting || options.keep_totals == Some(false) => true,
+            Some(Label::Exact) if details(row) > 1 && !lacks_details() => mostly_adds_up(),
+            Some(Label::Exact) if adds_up() || presenting || options.keep_totals == Some(false) => true,
             Some(Label::Exact) if lacks_details() => {
                 notes.push(format!("{} is not the sum of the rows above it; rows may be missing", place()));
                 true
@@ -164,12 +166,18 @@ impl Sums {
         }
     }
 
-    fn matches(&self, row: &Row, least_rows: usize) -> bool {
+    /// The share of the row's numbers that equal their column's sum.
+    fn agreement(&self, row: &Row, least_rows: usize) -> f64 {
         // Rows are often rounded to cents while their total is not.
         let is_close = |sum: f64, total: f64| (sum - total).abs() <= (0.005 * self.rows as f64).min(total.abs() * 1e-3);
-        let mut pairs = self.columns.iter().zip(&row.cells).flat_map(|(sums, cell)| sums.iter().zip(readings(cell)));
-        self.rows >= least_rows
-            && pairs.any(|(&sum, total)| total.is_some_and(|total| sum != 0.0 && is_close(sum, total)))
+        let (mut numbers, mut equal) = (0, 0);
+        for (sums, cell) in self.columns.iter().zip(&row.cells) {
+            let pairs = sums.iter().zip(readings(cell)).filter_map(|(&sum, total)| Some((sum, total?)));
+            let mut pairs = pairs.filter(|&pair| pair != (0.0, 0.0)).peekable();
+            numbers += u32::from(pairs.peek().is_some());
+            equal += u32::from(pairs.any(|(sum, total)| is_close(sum, total)));
+        }
+        if self.rows < least_rows { 0.0 } else { f64::from(equal) / f64::from(numbers.max(1)) }
     }
 }
 

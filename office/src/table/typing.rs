@@ -78,11 +78,13 @@ fn cells(rows: &mut [Row], column: usize) -> impl Iterator<Item = &mut Value> {
 fn make_text(cell: &mut Value) {
     match cell {
         Value::Empty => {}
-        // Exports write ="00123" to stop Excel from taking off the zeros.
+        // Exports write ="00123" or '00123 to stop Excel from taking off the zeros.
         Value::Text(text) => {
-            if let Some(inner) = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'))
-                && !inner.contains('"')
-            {
+            let formula =
+                text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).filter(|inner| !inner.contains('"'));
+            let marked =
+                text.strip_prefix('\'').filter(|rest| rest.len() > 2 && rest.bytes().all(|byte| byte.is_ascii_digit()));
+            if let Some(inner) = formula.or(marked) {
                 *cell = Value::from_text(inner);
             }
         }
@@ -167,6 +169,15 @@ pub fn check_serial_dates(table: &Table, column: usize, notes: &mut Vec<String>)
             "column {} seems to hold dates as days since 1899-12-30 (46023 is 2026-01-01); kept as numbers",
             quoted(&table.columns[column])
         ));
+    }
+}
+
+/// Warns of a column that stayed text although much of it is figures, which often means a misread header.
+pub fn check_figures_in_text(table: &Table, column: usize, notes: &mut Vec<String>) {
+    let cells = || table.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).take(200);
+    if cells().filter(|cell| cell.is_figure()).count() * 4 > cells().count() {
+        let name = quoted(&table.columns[column]);
+        notes.push(format!("column {name} mixes figures and text, and stays text; is --header needed?"));
     }
 }
 

@@ -66,7 +66,9 @@ impl Value {
             "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "k.a.", "nan", "null", "none", r"\N", "#N/A", "#DIV/0!",
             "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!",
         ];
-        self.text().is_some_and(|text| PLACEHOLDERS.iter().any(|known| known.eq_ignore_ascii_case(text)))
+        // The accounting format shows nothing as "$ -".
+        let text = self.text().map(|text| text.trim_matches(['$', '€', '£', '¥', ' ']));
+        text.is_some_and(|text| PLACEHOLDERS.iter().any(|known| known.eq_ignore_ascii_case(text)))
     }
 }
 

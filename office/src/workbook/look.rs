@@ -31,22 +31,22 @@ pub enum Style {
 }
 
 impl Style {
-    pub fn number_format(self) -> String {
+    pub fn number_format(self) -> Option<String> {
         let (unit, decimals, grouped) = match self {
-            Self::Text { .. } | Self::General => return "General".into(),
-            Self::Date => return "yyyy-mm-dd".into(),
-            Self::DateTime { seconds } => return format!("yyyy-mm-dd hh:mm{}", if seconds { ":ss" } else { "" }),
+            Self::Text { .. } | Self::General => return None,
+            Self::Date => return Some("yyyy-mm-dd".into()),
+            Self::DateTime { seconds } => return Some(format!("yyyy-mm-dd hh:mm{}", if seconds { ":ss" } else { "" })),
             Self::Number { unit, decimals, grouped } => (unit, decimals, grouped),
         };
         let whole = if grouped { "#,##0" } else { "0" };
         let digits = format!("{whole}{}{}", if decimals > 0 { "." } else { "" }, "0".repeat(decimals.into()));
-        match (unit, unit.currency()) {
+        Some(match (unit, unit.currency()) {
             (Unit::Money { written_after: true, .. }, Some(sign)) => format!("{digits}\" {sign}\""),
             (_, Some(sign)) if sign.ends_with(char::is_alphabetic) => format!("\"{sign} \"{digits}"),
             (_, Some(sign)) => format!("\"{sign}\"{digits}"),
             (Unit::Percent, _) => format!("{digits}%"),
             _ => digits,
-        }
+        })
     }
 }
 

@@ -181,7 +181,10 @@ impl Formats {
 }
 
 fn cell_format(style: Style, role: Role, right: bool) -> Format {
-    let mut format = aligned(right).set_num_format(style.number_format());
+    let mut format = aligned(right);
+    if let Some(code) = style.number_format() {
+        format = format.set_num_format(code);
+    }
     if style == (Style::Text { wraps: true }) {
         format = format.set_text_wrap();
     }

@@ -52,13 +52,13 @@ fn an_ambiguous_column_waits_for_its_flag() {
 #[test]
 fn doubt_is_settled_by_the_nearest_evidence_and_reported() {
     imports("Mass;Cost\n1.250;2,5\n", "", "Mass,Cost\n1250,2.5\n", &["other columns", "--decimal point"]);
-    imports("Mass,Cost\n\"1,250\",1.250\n", "", "Mass,Cost\n1250,1.25\n", &["\"1,250\" with a decimal point"]);
-    imports("Due\n01.02.2025\n", "", "Due\n2025-02-01\n", &["usual with dots"]);
+    imports("Mass,Cost\n\"1,250\",1.250\n", "", "Mass,Cost\n1250,1.25\n", &["\"1,250\" as 1250"]);
+    imports("Due\n01.02.2025\n", "", "Due\n2025-02-01\n", &["dots put the day first"]);
 
     let folder = Folder::with("a.csv", "Due,N\n2/1/2025,1\n").and("b.csv", "Due,N\n2/20/2025,2\n");
     let printed = folder.ok("import a.csv b.csv");
     assert_eq!(printed.stdout, "Due,N\n2025-02-01,1\n2025-02-20,2\n");
-    assert_has(&printed.stderr, &["as in the other files"]);
+    assert_has(&printed.stderr, &["like the other files"]);
     folder.and("c.csv", "Due,N\n20/2/2025,3\n").fails("import a.csv b.csv c.csv", &["a.csv", "ambiguous"]);
 }
 
@@ -69,6 +69,8 @@ fn a_row_or_cell_that_does_not_fit_is_named() {
     refuses("Name,City\nLee, Kim,Oslo\nBo,Rome\n", &["line 2 has 3 fields"]);
     refuses("Item,Cost,\nTea,1,\nNuts, salted,2\nJam,3,\n", &["line 3 has 3 fields"]);
     refuses("Item,Cost\n\"Tea,1\nJam,2\n", &["line 2 opens a quote"]);
+
+    refuses("Name,City\nBo,Rome\nCity,Name\nOslo,Al\n", &["line 3", "another order"]);
 
     let short = "Item,Cost,Tax\nTea,1\nJam,2,3\n";
     refuses(short, &["line 2 has 2 fields"]);
@@ -95,6 +97,7 @@ fn headers_of_every_shape_give_each_column_a_name() {
     imports(two_rows, "", "Shop,Spring Units,Spring Cost,Autumn Units,Autumn Cost\nA,1,2,3,4\n", &["joined"]);
     imports(",N,n\nA,1,2\n", "", "Column 1,N,n 2\nA,1,2\n", &["\"n 2\""]);
     imports("Item,Mass\n,kg\nTea,2\n", "", "Item,Mass\nTea,2\n", &["row of units"]);
+    imports("Bank:,Main\nItem,Cost\nTea,$2\nJam,$ -\n", "", "Item,Cost\nTea,2\nJam,\n", &["line 1"]);
     imports("Cost\n1,5\n2,25\n", "", "Cost\n1.5\n2.25\n", &[]);
 }
 
@@ -107,6 +110,8 @@ fn totals_are_told_from_customers_called_total() {
 
     let customers = "Shop,City,Cost\nShell,Oslo,1\nTotal,Paris,5\nTotal Wine,Reno,7\n";
     imports(customers, "", customers, &[]);
+    let chance = "Shop,Cost,Units\nA,5,1\nB,7,1\nTotal Wine,3,2\n";
+    imports(chance, "", chance, &["worded like a total"]);
     let doubtful = "Shop,Cost\nShell,1\nTotal,5\n";
     refuses(doubtful, &["line 3", "--totals keep"]);
     imports(doubtful, "--totals keep", doubtful, &[]);
@@ -132,6 +137,8 @@ fn what_would_spoil_a_sum_by_group_is_pointed_out() {
     let labels = "Area,N\nEast,1\neast.,2\n";
     imports(labels, "", labels, &["\"East\" and \"east.\""]);
     imports("Area,N\nGene\u{300}ve,1\n Genève\u{a0},2\n", "", "Area,N\nGenève,1\nGenève,2\n", &[]);
+    let misread = "Bank,Main\nUser,Bo\nItem,Cost\nTea,2\n";
+    imports(misread, "", misread, &["mixes figures and text"]);
     imports("Order date\n46023\n", "", "Order date\n46023\n", &["days since 1899-12-30"]);
 }
 
@@ -150,10 +157,18 @@ fn files_are_stacked_by_column_name() {
 }
 
 #[test]
+fn a_column_is_spelled_as_most_files_spell_it() {
+    let printed = Folder::with("a", "COST\n1\n").and("b", "Cost\n2\n").and("c", "Cost\n3\n").ok("import a b c");
+    assert_eq!(printed.stdout, "Cost\n1\n2\n3\n");
+    assert_has(&printed.stderr, &["a: took column \"COST\" as \"Cost\""]);
+}
+
+#[test]
 fn legacy_encodings_are_detected_or_named() {
     let text = "得意先,金額\n株式会社さくら商事,120\n東京みらい銀行,80\n";
     let folder = Folder::with("a.csv", encoding_rs::SHIFT_JIS.encode(text).0);
     assert_eq!(folder.ok("import a.csv").stdout, text);
     assert_has(&folder.ok("import a.csv").stderr, &["Shift_JIS"]);
+    assert_eq!(Folder::with("a.csv", b"Cost\n\xa34.50\n\xa33").ok("import a.csv").stdout, "Cost\n4.5\n3\n");
     assert_eq!(Folder::with("a.csv", b"N\n\xe9").ok("import a.csv --encoding windows-1251").stdout, "N\nй\n");
 }

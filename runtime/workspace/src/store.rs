@@ -41,6 +41,9 @@ impl Store {
         let generation = first.max(second).max(1);
         if first.max(second) == 0 {
             pack.seal(generation).map_err(unreadable)?;
+        } else {
+            // It holds only what a crash left of a compaction.
+            spare.clear().map_err(unreadable)?;
         }
         let mut state = State::default();
         pack.replay(|bytes| serde_json::from_slice(bytes).into_iter().for_each(|record| state.fold(record)))

@@ -1,0 +1,219 @@
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use deskhand_kernel::{Conversation, Event, Prompt, StopSignal, Stored};
+use deskhand_models::{HttpRequest, HttpResponse, NetworkError, Progress, Transport};
+use deskhand_process::{FileOp, Job, Output};
+use deskhand_protocol::{Answer, Card, Format, Message, ModelSettings, ProjectSettings, Settings};
+use deskhand_tools::Outcome;
+use deskhand_workspace::memory::Machine;
+use deskhand_workspace::{Actor, Workspace};
+use futures::channel::oneshot;
+use futures::executor::block_on;
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+
+/// What the model does next.
+#[derive(Clone)]
+pub enum Next {
+    Say(&'static str),
+    Call(&'static str, Value),
+    /// A call that the token limit cuts off.
+    CutOff(&'static str, Value),
+    /// Streams this much, and then the user presses Stop.
+    Stopped(&'static str),
+    /// Says this while the user sends another message.
+    Interrupted(&'static str, &'static str),
+}
+
+pub fn bash(script: &str) -> Next {
+    Next::Call("bash", json!({"script": script}))
+}
+
+pub struct Desk {
+    pub machine: Rc<Machine>,
+    pub workspace: Workspace,
+    pub settings: RefCell<Settings>,
+    pub project: RefCell<ProjectSettings>,
+    pub conversation: Conversation,
+    pub requests: RefCell<Vec<Value>>,
+    pub stored: RefCell<Vec<String>>,
+    pub cards: RefCell<Vec<Card>>,
+    pub card_answer: Cell<&'static str>,
+    script: RefCell<VecDeque<Next>>,
+    queue: RefCell<Vec<Prompt>>,
+    stop: Rc<RefCell<Option<oneshot::Sender<()>>>>,
+}
+
+impl Desk {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let machine = Machine::with_files(files);
+        let model = ModelSettings {
+            format: Format::OpenaiChat,
+            base_url: "https://model.test/v1".into(),
+            name: "m".into(),
+            key: None,
+        };
+        let desk = Self {
+            workspace: block_on(machine.open()).unwrap().0,
+            machine,
+            settings: Settings { data_notice_accepted: true, model: Some(model), ..Settings::default() }.into(),
+            project: RefCell::default(),
+            conversation: Conversation::new("conversation".into(), Vec::new()),
+            requests: RefCell::default(),
+            stored: RefCell::default(),
+            cards: RefCell::default(),
+            card_answer: Cell::new("allow"),
+            script: RefCell::default(),
+            queue: RefCell::default(),
+            stop: Rc::default(),
+        };
+        desk.configure(|_| {});
+        desk
+    }
+
+    pub fn configure(&self, change: impl FnOnce(&mut ProjectSettings)) {
+        change(&mut self.project.borrow_mut());
+        self.workspace.configure(&self.project.borrow());
+    }
+
+    /// The model repeats the last of `script`.
+    pub fn ask(&self, text: &str, script: &[Next]) -> Answer {
+        let turn = self.conversation.events().len().to_string();
+        self.run(Event::Asked { turn, prompt: Prompt { text: text.into(), attachments: Vec::new() } }, script)
+    }
+
+    pub fn run(&self, opening: Event, script: &[Next]) -> Answer {
+        self.script.replace(script.iter().cloned().collect());
+        let (sender, stop) = StopSignal::channel();
+        self.stop.replace(Some(sender));
+        block_on(self.conversation.append(self, opening)).unwrap();
+        block_on(deskhand_kernel::run(self, &self.conversation, &stop))
+    }
+
+    pub fn tool(&self, name: &str, arguments: Value) -> Outcome {
+        let (_sender, stop) = StopSignal::channel();
+        block_on(deskhand_kernel::call_tool(self, &Actor::new("script", "call"), name, &arguments.to_string(), &stop))
+    }
+
+    pub fn last_message(&self) -> String {
+        let requests = self.requests.borrow();
+        requests.last().unwrap()["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap().into()
+    }
+}
+
+#[async_trait(?Send)]
+impl deskhand_tools::Host for Desk {
+    fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    fn project_settings(&self) -> ProjectSettings {
+        self.project.borrow().clone()
+    }
+
+    /// Stands in for the shell and for `office read`, which takes a file that starts with `PK` as sound.
+    async fn run(&self, actor: &Actor, job: Job) -> Output {
+        let read = async |file: &str| String::from_utf8(self.workspace.read(actor, file).await.unwrap()).unwrap();
+        if job.program == "office" {
+            return read(&job.args[1]).await.strip_prefix("PK").map_or(Output::failure(1, "damaged"), Output::success);
+        }
+        match job.args[0].split_once(' ').unwrap_or((&job.args[0], "")) {
+            ("echo", text) => Output::success(text),
+            ("cat", file) => Output::success(read(file).await),
+            ("sum", file) => Output::success(
+                read(file).await.lines().map(|line| line.parse::<f64>().unwrap()).sum::<f64>().to_string(),
+            ),
+            ("save", rest) => {
+                let (file, text) = rest.split_once(' ').unwrap();
+                self.workspace.file(actor, FileOp::Write(file.into(), text.into())).await.unwrap();
+                Output::default()
+            }
+            _ => Output::failure(127, "not found"),
+        }
+    }
+
+    async fn ask(&self, card: Card) -> String {
+        self.cards.borrow_mut().push(card);
+        self.card_answer.get().into()
+    }
+
+    async fn sleep(&self, _ms: u32) {
+        std::future::pending().await
+    }
+}
+
+#[async_trait(?Send)]
+impl deskhand_kernel::Host for Desk {
+    fn transport(&self) -> &dyn Transport {
+        self
+    }
+
+    fn settings(&self) -> Settings {
+        self.settings.borrow().clone()
+    }
+
+    async fn record(&self, conversation: &Conversation, index: usize, _changed_from: usize) -> Result<(), Message> {
+        self.stored.borrow_mut().push(Stored::encode(&conversation.events()[index], 0));
+        Ok(())
+    }
+
+    fn progress(&self, _conversation: &Conversation, _progress: Progress) {}
+
+    fn take_queued(&self) -> Vec<Prompt> {
+        self.queue.take()
+    }
+
+    fn files_changed(&self) {}
+
+    fn notify(&self, _notice: Message) {}
+}
+
+#[async_trait(?Send)]
+impl Transport for Desk {
+    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, NetworkError> {
+        self.requests.borrow_mut().push(serde_json::from_str(&request.body.unwrap()).unwrap());
+        let mut script = self.script.borrow_mut();
+        let next = if script.len() > 1 { script.pop_front().unwrap() } else { script[0].clone() };
+        let id = format!("call{}", self.requests.borrow().len());
+        let call = |name: &str, arguments: &Value| json!({"tool_calls": [{"index": 0, "id": id, "function": {"name": name, "arguments": arguments.to_string()}}]});
+        let (delta, finish) = match &next {
+            Next::Say(text) | Next::Interrupted(text, _) => (json!({"content": text}), json!("stop")),
+            Next::Stopped(text) => (json!({"content": text}), Value::Null),
+            Next::Call(name, arguments) => (call(name, arguments), json!("tool_calls")),
+            Next::CutOff(name, arguments) => (call(name, arguments), json!("length")),
+        };
+        if let Next::Interrupted(_, text) = next {
+            self.queue.borrow_mut().push(Prompt { text: text.into(), attachments: Vec::new() });
+        }
+        let chunk = format!("data: {}\n\n", json!({"choices": [{"delta": delta, "finish_reason": finish}]}));
+        let stop = matches!(next, Next::Stopped(_)).then(|| self.stop.clone());
+        let end = stream::once(async move {
+            if let Some(stop) = stop {
+                stop.take();
+                std::future::pending::<()>().await;
+            }
+            "data: [DONE]\n\n".to_string()
+        });
+        let body = stream::iter([chunk]).chain(end).map(|text| Ok(text.into_bytes())).boxed_local();
+        Ok(HttpResponse { status: 200, headers: vec![("content-type".into(), "text/event-stream".into())], body })
+    }
+
+    async fn is_reachable(&self, _url: &str) -> bool {
+        true
+    }
+
+    async fn is_local_network_denied(&self) -> bool {
+        false
+    }
+
+    fn origin(&self) -> String {
+        "https://app.test".into()
+    }
+
+    async fn sleep(&self, _ms: u32) {
+        std::future::pending().await
+    }
+}

@@ -1,0 +1,6 @@
+//! Whole turns, with a scripted model, over a simulated machine.
+
+mod evidence;
+mod host;
+mod looping;
+mod tools;

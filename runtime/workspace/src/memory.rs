@@ -56,13 +56,13 @@ impl Machine {
 
     /// The spelling that the disk uses for `path`.
     fn spell(&self, path: &str) -> String {
+        if !self.ignores_case.get() || self.tree.borrow().contains_key(path) {
+            return path.into();
+        }
         let (dir, name) = split(path);
         let asked = if dir.is_empty() { name.into() } else { format!("{}/{name}", self.spell(dir)) };
         let tree = self.tree.borrow();
-        tree.keys()
-            .find(|known| self.ignores_case.get() && path::fold(known) == path::fold(&asked))
-            .cloned()
-            .unwrap_or(asked)
+        tree.keys().find(|known| path::fold(known) == path::fold(&asked)).cloned().unwrap_or(asked)
     }
 
     fn node(&self, path: &str) -> Result<Option<Vec<u8>>, FileError> {

@@ -16,7 +16,8 @@ for (const format of FORMATS) {
       if (response.url().startsWith(llama.url)) answers.push(`${response.status()} ${response.headers()['content-type']}`);
     });
     await app.openNew({ 'note.txt': 'The door is green.' });
-    await app.configure({ model: { format, baseUrl: `${llama.url}/v1`, name: 'smollm2', key: KEY } });
+    // A tiny model that goes astray repeats itself, and each step takes seconds.
+    await app.configure({ stepLimit: 4, model: { format, baseUrl: `${llama.url}/v1`, name: 'smollm2', key: KEY } });
 
     const answer = await app.ask('What is the capital of France?');
     assert.equal(answer.status, 'done', answer.text);

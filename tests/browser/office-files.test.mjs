@@ -47,7 +47,7 @@ test('exports are stacked, totalled by the example in the help, and saved', asyn
   });
   const example = (await app.sh('office import --help')).trim().split('\n\n').at(-1);
   await app.sh(`${example} | office convert Totals=- totals.xlsx`);
-  assert.equal(await workbookCsv(folder.path('totals.xlsx')), 'Region,Total\nNorth,1207.75\nSouth,41\n');
+  assert.equal(await workbookCsv(folder.path('totals.xlsx')), 'Region,Total\nNorth,"1,207.75"\nSouth,41.00\n');
 });
 
 test('Markdown becomes a valid document that prints as it was meant', async (t) => {

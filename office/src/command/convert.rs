@@ -152,7 +152,7 @@ async fn to_text(context: &mut Context<'_>, request: &Request, separator: u8) ->
         export::for_spreadsheets(grid, separator, notes)
     })?;
     let (rows, columns) = (count(grid.rows.len() - 1, "row"), count(grid.width(), "column"));
-    Ok((bytes, format!("sheet {} ({rows} under the first, {columns})", quoted(&grid.name))))
+    Ok((bytes, format!("sheet {} (header and {rows}, {columns})", quoted(&grid.name))))
 }
 
 async fn to_document(context: &mut Context<'_>, request: &Request) -> Result<(Vec<u8>, String)> {

@@ -97,6 +97,14 @@ async fn read(
         }
     };
     let mut grids = context.sheet_grids(&input, format, sheet)?;
+    // A cover or a read-me is no rival to the one sheet with a table.
+    let has_columns = |grid: &Grid| grid.rows.iter().any(|row| row.filled().nth(1).is_some());
+    if !all_sheets && grids.iter().filter(|grid| has_columns(grid)).count() == 1 {
+        for sheet in grids.extract_if(.., |grid| !has_columns(grid)) {
+            let (file, sheet) = (&input.name, quoted(&sheet.name));
+            context.notes.push(format!("{file}: left out the one-column sheet {sheet}; --sheet reads it"));
+        }
+    }
     if grids.len() > 1 && !all_sheets {
         let cause = format!("it has several sheets: {}", listed(grids.iter().map(|grid| quoted(&grid.name)), 40));
         return Err(Error::new(cause, "Pass --sheet NAME, or --all-sheets to stack them").about(path));

@@ -6,9 +6,15 @@ use super::{Grid, Options, Purpose, Role, Row, Table, Value, check_size, header,
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted};
 
+/// As in Excel. Settling a column consults the others, so their number has to be bounded.
+const MAX_COLUMNS: usize = 16_384;
+
 pub fn cut(grid: Grid, options: &Options, notes: &mut Vec<String>) -> Result<Table> {
     if grid.rows.is_empty() {
         return Err(Error::new("it is empty", "Check the command or export that made it, or leave it out"));
+    }
+    if grid.width() > MAX_COLUMNS {
+        return Err(Error::too_large(format!("{MAX_COLUMNS} columns")));
     }
     let mut layout = Layout { options, notes, line: grid.row_word(), is_text: grid.separator.is_some() };
     if let Some(line) = grid.unclosed_quote {

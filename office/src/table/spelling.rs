@@ -1,8 +1,8 @@
 //! Settles whether `1.234` and `03/04/2026` are to be read one way or the other.
 
+use super::Options;
 use super::stack::Source;
 use super::survey::{Evidence, Kind, Survey, classify};
-use super::{Options, name_key};
 use crate::error::{Error, Result};
 use crate::text::{quoted, shell_word};
 
@@ -68,7 +68,7 @@ pub fn settle(
     let in_file = agreed(in_file.map(|other| evidence(&source.surveys[other])));
     let in_other_files =
         agreed(sources.iter().filter(|other| other.separator == source.separator).filter_map(|other| {
-            let same_column = other.table.columns.iter().position(|other| name_key(other) == name_key(name))?;
+            let same_column = other.places.iter().position(|&place| place == source.places[column])?;
             Some(evidence(&other.surveys[same_column]))
         }));
     let text = source.table.rows[doubt].cell(column).to_string();

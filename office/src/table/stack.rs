@@ -12,7 +12,7 @@ pub(super) struct Source {
     name: String,
     row_word: &'static str,
     /// For each column, its place in the stacked table.
-    places: Vec<usize>,
+    pub places: Vec<usize>,
     notes: Vec<String>,
     pub separator: Option<u8>,
     pub table: Table,

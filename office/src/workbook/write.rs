@@ -9,7 +9,6 @@ use crate::table::{Role, Table, Value};
 use crate::text::quoted;
 
 const MOST_ROWS: usize = 1_048_576;
-const MOST_COLUMNS: usize = 16_384;
 const LONGEST_TEXT: usize = 32_767;
 const LONGEST_SHEET_NAME: usize = 31;
 const NOT_IN_SHEET_NAMES: [char; 7] = ['[', ']', ':', '*', '?', '/', '\\'];
@@ -66,8 +65,8 @@ pub fn write(sheets: Vec<(String, Table)>) -> Result<Vec<u8>> {
 }
 
 fn check_limits(table: &Table) -> Result<()> {
-    if table.rows.len() >= MOST_ROWS || table.columns.len() > MOST_COLUMNS {
-        return Err(Error::too_large("1,048,576 rows and 16,384 columns in a sheet"));
+    if table.rows.len() >= MOST_ROWS {
+        return Err(Error::too_large("1,048,576 rows in a sheet"));
     }
     let is_too_long = |text: &str| text.len() > LONGEST_TEXT && text.encode_utf16().count() > LONGEST_TEXT;
     match table.rows.iter().find(|row| row.cells.iter().filter_map(Value::text).any(is_too_long)) {

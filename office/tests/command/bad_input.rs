@@ -59,6 +59,7 @@ fn each_kind_of_bad_file_is_named() {
 fn what_the_output_cannot_hold_is_refused() {
     let long = Folder::with("a.csv", format!("Note\n{}\n", "x".repeat(40_000)));
     long.fails("convert a.csv a.xlsx", &["line 2", "32,767"]);
+    Folder::with("a.csv", "x,".repeat(20_000)).fails("convert a.csv a.xlsx", &["16384 columns"]);
     Folder::with("a.md", ">".repeat(10_000)).fails("convert a.md a.docx", &["nested"]);
     Folder::with("a.md", " \n").fails("convert a.md a.docx", &["empty"]);
 }

@@ -118,9 +118,18 @@ Ledger
 }
 
 #[test]
-fn import_asks_which_sheet() {
-    ledger().fails("import a.xlsx", &["\"Sales\", \"Far\"", "--sheet NAME"]);
-    let printed = ledger().ok("import a.xlsx --sheet Sales --tsv");
+fn import_asks_which_of_several_tables() {
+    let folder = Folder::with("a.csv", "Shop,Cost\nA,1\n");
+    folder.ok("convert May=a.csv June=a.csv a.xlsx");
+    folder.fails("import a.xlsx", &["\"May\", \"June\"", "--sheet NAME"]);
+    let printed = folder.ok("import a.xlsx --all-sheets --source From");
+    assert_eq!(printed.stdout, "Shop,Cost,From\nA,1,a.xlsx (May)\nA,1,a.xlsx (June)\n");
+}
+
+#[test]
+fn import_takes_the_only_table() {
+    let printed = ledger().ok("import a.xlsx --tsv");
+    assert_has(&printed.stderr, &["one-column sheet \"Far\"", "hidden sheet \"Spare\""]);
     assert_eq!(printed.stdout, "Shop\tPost\tRate\na|b\t004\t0.07\n*c*\t005\t0.07\nd e\t006\t0.07\n");
 }
 

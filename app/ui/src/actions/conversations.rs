@@ -30,8 +30,8 @@ pub fn open(id: String) {
     show_sidebar(false);
 }
 
-/// Sends `text` with the attachments. If the engine refuses, they come back and `refused` gets the text.
-pub fn ask(text: String, refused: impl FnOnce(String) + 'static) {
+/// Sends `text` with the attachments. If the engine refuses, both come back to the composer.
+pub fn ask(text: String) {
     let attachments = store::state().attachments.clone();
     store::change(|state| state.attachments.clear());
     let answer = engine::call::<IgnoredAny>(Command::Ask { text: text.clone(), attachments: attachments.clone() });
@@ -39,11 +39,26 @@ pub fn ask(text: String, refused: impl FnOnce(String) + 'static) {
         answer.await.map(drop).inspect_err(|_| {
             // A crash fails the call too, but by then the message is in the conversation.
             if !store::state().crashed {
-                store::change(|state| state.attachments.extend(attachments));
-                refused(text);
+                store::change(|state| {
+                    state.attachments.extend(attachments);
+                    state.returned.push(text);
+                });
             }
         })
     });
+}
+
+/// Moves a queued message back to the composer.
+pub fn unqueue(index: usize) {
+    send(Command::Unqueue { index });
+    store::change(|state| state.returned.extend(state.activity.queued.get(index).cloned()));
+    dom::focus(COMPOSER);
+}
+
+pub fn take_returned() -> Vec<String> {
+    let mut returned = Vec::new();
+    store::change(|state| returned.append(&mut state.returned));
+    returned
 }
 
 /// Brings back the attachments that were waiting in `project`, and returns the text.

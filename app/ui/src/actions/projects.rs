@@ -60,6 +60,7 @@ pub async fn open_folder(folder: JsValue) -> Result<(), Message> {
 
 /// Also saves the place, since a script may reload before the page has been painted.
 fn arrived() {
+    storage::ask_to_keep();
     store::change(|state| state.locked_out = None);
     let state = store::state();
     if let Some(project) = state.project() {

@@ -45,6 +45,18 @@ pub async fn configure(patch: Value) -> Result<(), Message> {
     }
 }
 
+/// Takes on what another tab has saved. Otherwise this one would later save old choices over it, such as keeping keys.
+pub fn follow_other_tabs() {
+    let preferences = storage::preferences();
+    if preferences != store::state().preferences {
+        dom::show_settings(&preferences.settings);
+        if engine::is_started() {
+            super::send(Command::Configure(preferences.settings.clone()));
+        }
+        store::change(|state| state.preferences = preferences);
+    }
+}
+
 pub fn set(patch: Value) {
     attempt(configure(patch));
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, BlobPropertyBag, Document, DragEvent, Element, Event, File, FileList, HtmlElement, HtmlInputElement,
-    KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition, Url, Window,
+    KeyboardEvent, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition, Url, Window,
 };
 
 use super::js;
@@ -151,4 +151,25 @@ pub fn reveal_soon(selector: &'static str) {
 pub fn find_all(selector: &str) -> Vec<HtmlElement> {
     let nodes = document().query_selector_all(selector).ok();
     nodes.iter().flat_map(|nodes| Array::from(nodes)).map(JsCast::unchecked_into).collect()
+}
+
+/// Reports each change in an element's size, for as long as this value lasts.
+pub struct ResizeWatch {
+    observer: ResizeObserver,
+    _callback: Closure<dyn Fn()>,
+}
+
+impl ResizeWatch {
+    pub fn new(element: &Element, resized: impl Fn() + 'static) -> Option<Self> {
+        let callback = Closure::<dyn Fn()>::new(resized);
+        let observer = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
+        observer.observe(element);
+        Some(Self { observer, _callback: callback })
+    }
+}
+
+impl Drop for ResizeWatch {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
 }

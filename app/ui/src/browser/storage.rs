@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use web_sys::Storage;
 
-use super::dom::window;
+use super::{dom::window, js};
 use crate::logic::preferences::Preferences;
 
 const SETTINGS: &str = "deskhand.settings";
@@ -77,4 +77,11 @@ pub fn unsent(project: &str) -> Unsent {
 pub fn save_unsent(project: &str, unsent: &Unsent) {
     let json = serde_json::to_string(unsent).ok().filter(|_| *unsent != Unsent::default());
     write(lasting(), &unsent_name(project), json);
+}
+
+/// Asks the browser not to clear projects, drafts and history when the disk runs low. Only a page may ask.
+pub fn ask_to_keep() {
+    wasm_bindgen_futures::spawn_local(async {
+        let _ = js::call(&js::get(&window().navigator(), "storage"), "persist", &Default::default()).await;
+    });
 }

@@ -111,6 +111,18 @@ pub fn highlight<'a>(label: &str, code: &'a str) -> Vec<(Token, &'a str)> {
     pieces
 }
 
+/// Spells out the characters that could make a command look like another one.
+pub fn reveal_hidden(code: &str) -> String {
+    let shown = |character: char| match character {
+        '\n' | '\t' => character.to_string(),
+        '\0'..' ' | '\u{7f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            character.escape_unicode().to_string()
+        }
+        _ => character.to_string(),
+    };
+    code.chars().map(shown).collect()
+}
+
 fn diff_token(line: &str) -> Token {
     match line.as_bytes().first() {
         Some(b'+') => Token::Added,
@@ -181,6 +193,11 @@ mod tests {
         assert_eq!(coloured("sql", "select x"), [(Keyword, "select")]);
         assert_eq!(coloured("diff", " a\n-b\n+c"), [(Removed, "-b\n"), (Added, "+c")]);
         assert_eq!(coloured("unknown", "if 1"), []);
+    }
+
+    #[test]
+    fn characters_that_hide_or_reorder_text_are_spelt_out() {
+        assert_eq!(reveal_hidden("rm\u{202e}a\r\n图"), "rm\\u{202e}a\\u{d}\n图");
     }
 
     #[test]

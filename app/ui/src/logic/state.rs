@@ -29,6 +29,8 @@ pub struct State {
     pub files_version: u32,
     /// Paths of the files attached to the message being written.
     pub attachments: Vec<String>,
+    /// Messages that were sent but never reached the model, on their way back to the composer.
+    pub returned: Vec<String>,
     pub pane: Option<Pane>,
     /// On a narrow screen, the sidebar is shown in place of the conversation.
     pub sidebar_open: bool,
@@ -108,6 +110,11 @@ impl State {
             Update::Project(open) => self.show_project(open),
             Update::Conversations(conversations) => self.conversations = Rc::new(conversations),
             Update::Transcript { id, from, items } => {
+                // Without waiting for `StreamEnded`, or a frame between the two would show the reply twice.
+                let mut appended = items.iter().skip(self.items.len().saturating_sub(from));
+                if id == self.conversation && appended.any(|item| matches!(item, Item::Reply { .. })) {
+                    self.stream.take_if(|stream| stream.conversation == id);
+                }
                 self.conversation = id;
                 self.items.truncate(from);
                 self.items.extend(items.into_iter().map(Rc::new));
@@ -119,7 +126,12 @@ impl State {
                 stream.text += &text;
             }
             Update::StreamEnded => self.stream = None,
-            Update::Activity(activity) => self.activity = activity,
+            Update::Activity(activity) => {
+                if activity.running.is_none() {
+                    self.returned.append(&mut self.activity.queued);
+                }
+                self.activity = activity;
+            }
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
             Update::Notice(message) => self.toast(message, Tone::Info),
@@ -131,6 +143,10 @@ impl State {
             self.pane = None;
             self.sidebar_open = false;
             self.attachments.clear();
+            // The new project's follow, but perhaps only after the next frame.
+            self.items.clear();
+            self.conversations = Rc::default();
+            self.changes = Rc::default();
             self.dialog.take_if(|dialog| *dialog == Dialog::ProjectSettings);
         }
         self.open = open;
@@ -140,7 +156,7 @@ impl State {
         self.crashed = true;
         self.starting = false;
         self.stream = None;
-        self.activity = Activity::default();
+        self.apply(Update::Activity(Activity::default()));
     }
 
     pub fn toast(&mut self, message: Message, tone: Tone) {
@@ -163,6 +179,11 @@ impl State {
     /// The conversation on show, once it has a first message.
     pub fn summary(&self) -> Option<&ConversationSummary> {
         self.conversations.iter().find(|summary| summary.id == self.conversation)
+    }
+
+    /// How many changes wait in the draft, if any do.
+    pub fn pending_badge(&self) -> Option<String> {
+        (!self.changes.draft.is_empty()).then(|| self.changes.draft.len().to_string())
     }
 
     pub fn is_running_here(&self) -> bool {
@@ -222,6 +243,18 @@ mod tests {
     }
 
     #[test]
+    fn a_reply_takes_the_place_of_its_stream() {
+        let mut state = State::default();
+        let items = vec![Item::Reply { thinking: String::new(), text: "Hi".into(), withdrawn: false }];
+        for update in
+            [transcript("a", 0, &["one"]), streamed("a", "Hi"), Update::Transcript { id: "a".into(), from: 1, items }]
+        {
+            state.apply(update);
+        }
+        assert_eq!(state.stream_here(), None);
+    }
+
+    #[test]
     fn only_another_project_closes_the_pane() {
         let mut state = State::default();
         state.apply(opened("a"));
@@ -230,6 +263,16 @@ mod tests {
         assert_eq!(state.pane, Some(Pane::Files));
         state.apply(opened("b"));
         assert_eq!(state.pane, None);
+    }
+
+    #[test]
+    fn only_messages_still_queued_when_a_run_ends_come_back() {
+        let mut state = State::default();
+        for queued in [vec!["delivered".to_string()], vec!["waiting".to_string()]] {
+            state.apply(Update::Activity(Activity { running: Some("a".into()), queued, ..Activity::default() }));
+        }
+        state.apply(Update::Activity(Activity::default()));
+        assert_eq!(state.returned, ["waiting"]);
     }
 
     #[test]

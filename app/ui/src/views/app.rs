@@ -52,13 +52,14 @@ pub fn App() -> Html {
     }
 }
 
-fn listen() -> [EventListener; 4] {
+fn listen() -> [EventListener; 5] {
     let window = dom::window();
     let cancelling = |name: &'static str, handle: fn(&Event)| {
         EventListener::new_with_options(&window, name, EventListenerOptions::enable_prevent_default(), handle)
     };
     [
         EventListener::new(&window, "focus", |_| actions::files::refresh()),
+        EventListener::new(&window, "storage", |_| actions::settings::follow_other_tabs()),
         // Autofill sends key events that are not from a keyboard.
         cancelling("keydown", |event| event.dyn_ref().into_iter().for_each(shortcut)),
         cancelling("dragover", keep_files_from_opening),

@@ -6,7 +6,10 @@ use yew::prelude::*;
 use crate::{
     actions::{self, conversations},
     browser::dom,
-    logic::catalogue::{Text, t},
+    logic::{
+        catalogue::{Text, t},
+        highlight::reveal_hidden,
+    },
     store::use_app,
     views::widgets::{Button, Icon, button, code, submitted, typed},
 };
@@ -18,7 +21,7 @@ pub fn WaitingCard() -> Html {
         Some(Card::Approval { title, subject }) => html! {
             <form class="card" data-approval="" aria-labelledby="card-title">
                 <h2 id="card-title">{ Icon::SHIELD.html() }{ title.text() }</h2>
-                { code("bash", subject) }
+                { code("bash", &reveal_hidden(subject)) }
                 <div class="buttons">
                     { verdict("deny", "button", t("card-deny")) }
                     { verdict("allow", "button primary", t("card-allow")) }

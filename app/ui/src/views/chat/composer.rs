@@ -49,6 +49,12 @@ pub fn Composer(Props { project }: &Props) -> Html {
     use_effect_with((project.clone(), (*text).clone(), app.attachments.clone()), |(project, text, _)| {
         conversations::keep_unsent(project, text.clone());
     });
+    let written = text.clone();
+    use_effect_with(app.returned.is_empty(), move |is_empty| {
+        if !is_empty {
+            written.set(format!("{}\n{}", conversations::take_returned().join("\n"), *written).trim().into());
+        }
+    });
     use_effect_with((), |()| dom::focus(conversations::COMPOSER));
 
     let is_elsewhere = app.activity.running.is_some() && !app.is_running_here();
@@ -128,11 +134,7 @@ impl Editor {
         if !self.can_send {
             return;
         }
-        let editor = self.clone();
-        conversations::ask(self.text.trim().into(), move |refused| {
-            let typed_since = editor.area.cast::<HtmlTextAreaElement>().map(|area| area.value()).unwrap_or_default();
-            editor.text.set(format!("{refused}\n{typed_since}").trim().into());
-        });
+        conversations::ask(self.text.trim().into());
         self.text.set(String::new());
         self.mention.set(None);
         dom::focus(conversations::COMPOSER);

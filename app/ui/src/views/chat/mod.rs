@@ -10,7 +10,7 @@ mod transcript;
 mod turn_changes;
 
 pub use card::WaitingCard;
-use deskhand_protocol::{Command, Item, Message};
+use deskhand_protocol::{Item, Message};
 use serde_json::json;
 use yew::prelude::*;
 
@@ -53,17 +53,16 @@ pub fn Chat() -> Html {
 }
 
 fn header(app: &State) -> Html {
-    let toggle = |label, icon, pane: Pane, is_open: bool| {
-        button(label, move || show_pane((!is_open).then(|| pane.clone()))).icon(icon).pressed(is_open).look("quiet")
-    };
-    let pending = app.changes.draft.len();
+    let opener =
+        |label, icon, pane: Pane| button(label, move || show_pane(Some(pane.clone()))).icon(icon).look("quiet");
     html! {
         <header class="bar">
             { button(t("sidebar"), || actions::show_sidebar(true)).only_icon(Icon::MENU).look("quiet sidebar-toggle").html() }
             <h1>{ app.summary().map_or_else(|| t("new-conversation"), |summary| summary.title.clone()) }</h1>
-            { toggle(t("files"), Icon::FOLDER, Pane::Files, matches!(app.pane, Some(Pane::Files | Pane::Preview(_)))).html() }
-            { toggle(t("changes"), Icon::CHANGES, Pane::Changes, app.pane == Some(Pane::Changes))
-                .badge((pending > 0).then(|| pending.to_string())).html() }
+            if app.pane.is_none() {
+                { opener(t("files"), Icon::FOLDER, Pane::Files).html() }
+                { opener(t("changes"), Icon::CHANGES, Pane::Changes).badge(app.pending_badge()).html() }
+            }
         </header>
     }
 }
@@ -97,7 +96,7 @@ fn other_changes(app: &State) -> Option<Html> {
 
 fn queued(app: &State) -> Option<Html> {
     let entry = |(index, text): (usize, &String)| {
-        let remove = button(t("unqueue"), move || actions::send(Command::Unqueue { index }));
+        let remove = button(t("unqueue"), move || conversations::unqueue(index));
         html! {
             <li>
                 <span class="tag">{ t("queued") }</span><span class="label">{ text }</span>

@@ -25,7 +25,7 @@ pub fn view(app: &State, project: &Project) -> Html {
     };
     let suggestion = |(icon, task): (Icon, String)| {
         let ask = button(task.clone(), move || {
-            conversations::ask(task.clone(), drop);
+            conversations::ask(task.clone());
             dom::focus(conversations::COMPOSER);
         });
         ask.icon(icon).look("row").html()

@@ -41,10 +41,14 @@ pub fn Transcript() -> Html {
         last_top: use_ref(Cell::default),
         is_away: use_state_eq(|| false),
     };
-    let [sent, grown, scrolled, toggled, jumped] = [(); 5].map(|()| scroller.clone());
+    let [sent, grown, resized, scrolled, toggled, jumped] = [(); 6].map(|()| scroller.clone());
     let messages_sent = app.items.iter().filter(|item| matches!(***item, Item::User { .. })).count();
     use_effect_with(messages_sent, move |_| sent.follows.set(true));
     use_effect(move || grown.keep_up());
+    use_effect_with((), move |()| {
+        let watch = resized.area.cast().and_then(|area| dom::ResizeWatch::new(&area, move || resized.keep_up()));
+        move || drop(watch)
+    });
     let onclick = move |event: MouseEvent| {
         // Opening a step is reading it, so it must not be scrolled away.
         if dom::around(&event, "summary").is_some() {
@@ -86,11 +90,17 @@ impl Scroller {
     fn keep_up(&self) {
         // A scroll that has happened but not yet been reported counts too.
         self.notice_scrolling();
-        let is_selecting =
-            dom::window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
-        if self.follows.get() && !is_selecting {
+        if self.holds_selection() && !self.is_at_end() {
+            self.follows.set(false);
+            self.is_away.set(true);
+        } else if self.follows.get() {
             self.jump();
         }
+    }
+
+    fn holds_selection(&self) -> bool {
+        let selection = dom::window().get_selection().ok().flatten().filter(|selection| !selection.is_collapsed());
+        selection.zip(self.area.get()).is_some_and(|(selection, area)| area.contains(selection.anchor_node().as_ref()))
     }
 
     fn jump(&self) {

@@ -92,5 +92,5 @@ fn settings(shown: SettingsTab) -> Html {
     let panels: Html = (forms.into_iter().zip(&labels).enumerate())
         .map(|(index, (form, label))| html! { <div role="tabpanel" aria-label={label.clone()} hidden={index != active}>{ form }</div> })
         .collect();
-    html! { <>{ tabs(labels, active, Callback::from(|index: usize| show_dialog(Dialog::Settings(TABS[index])))) }{ panels }</> }
+    html! { <>{ tabs(labels.iter().map(Html::from).collect(), active, Callback::from(|index: usize| show_dialog(Dialog::Settings(TABS[index])))) }{ panels }</> }
 }

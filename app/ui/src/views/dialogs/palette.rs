@@ -125,7 +125,7 @@ impl Entries {
             self.add_command(Icon::REDO, t("redo-last"), Command::Redo { applied: entry.id.clone(), paths: None });
         }
         self.add(Icon::ATTACH, t("attach"), || dom::choose_files(None, files::attach));
-        self.add(Icon::UPLOAD, t("add-files"), || dom::choose_files(None, files::upload));
+        self.add(Icon::UPLOAD, t("start-add-files"), || dom::choose_files(None, files::upload));
         self.add(Icon::DOWNLOAD, t("download-all"), files::download_project);
         if let Some(summary) = app.summary() {
             let (exported, deleted) = (summary.clone(), summary.clone());

@@ -8,11 +8,11 @@ use crate::{
     actions::query::use_query,
     logic::{
         catalogue::{Text, t},
-        paths,
+        cells, paths,
         state::Tone,
     },
     store::use_app,
-    views::widgets::message_callout,
+    views::widgets::{Markdown, message_callout},
 };
 
 #[derive(PartialEq, Properties)]
@@ -35,7 +35,7 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
         Some(Ok((Diff::Lines { hunks, cut }, _))) => html! {
             <>
                 <div class="diff" tabindex="0" role="group" aria-label={path.clone()}>
-                    { for hunks.iter().map(|hunk| html! { <div class="hunk">{ for hunk.iter().map(line) }</div> }) }
+                    { if cells::is_compared_as_markdown(path) { document(hunks) } else { text(hunks) } }
                 </div>
                 if *cut { { note(t("diff-is-cut")) } }
             </>
@@ -50,24 +50,63 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
     }
 }
 
-fn line(line: &DiffLine) -> Html {
-    let (class, sign) = match (line.old, line.new) {
+fn text(hunks: &[Vec<DiffLine>]) -> Html {
+    hunks.iter().map(|hunk| html! { <div class="hunk">{ for hunk.iter().map(line) }</div> }).collect()
+}
+
+/// A new document is shown as it reads, and a changed one with its tables in cells.
+fn document(hunks: &[Vec<DiffLine>]) -> Html {
+    if let Some(text) = cells::added_text(hunks) {
+        return html! { <Markdown {text} /> };
+    }
+    let run = |run: &[DiffLine]| {
+        if cells::is_row(&run[0]) {
+            html! { <table><tbody>{ for run.iter().filter_map(row) }</tbody></table> }
+        } else {
+            run.iter().map(line).collect()
+        }
+    };
+    let hunk = |hunk: &Vec<DiffLine>| {
+        let runs = hunk.chunk_by(|one, next| cells::is_row(one) == cells::is_row(next));
+        html! { <div class="hunk document">{ for runs.map(run) }</div> }
+    };
+    hunks.iter().map(hunk).collect()
+}
+
+fn class_and_sign(line: &DiffLine) -> (&'static str, &'static str) {
+    match (line.old, line.new) {
         (None, _) => ("added", "+"),
         (_, None) => ("removed", "−"),
         _ => ("same", ""),
-    };
+    }
+}
+
+/// `spans`, which are all or part of `line`, with the changed words marked.
+fn words(line: &DiffLine, spans: &[(bool, String)]) -> Html {
     // Marking every word of a line would say nothing that its colour does not.
     let is_partial = line.spans.iter().any(|(changed, text)| !changed && !text.trim().is_empty());
-    let span = |(changed, text): &(bool, String)| match (*changed && is_partial, class) {
-        (true, "added") => html! { <ins>{ text }</ins> },
-        (true, _) => html! { <del>{ text }</del> },
+    let span = |(changed, text): &(bool, String)| match (*changed && is_partial, line.old) {
+        (true, None) => html! { <ins>{ text }</ins> },
+        (true, Some(_)) => html! { <del>{ text }</del> },
         (false, _) => text.into(),
     };
+    spans.iter().map(span).collect()
+}
+
+fn line(line: &DiffLine) -> Html {
+    let (class, sign) = class_and_sign(line);
     html! {
         <div class={classes!("line", class)}>
             <span class="number" aria-hidden="true">{ line.new.or(line.old) }</span>
             <span class="sign">{ sign }</span>
-            <span class="words">{ for line.spans.iter().map(span) }</span>
+            <span class="words">{ words(line, &line.spans) }</span>
         </div>
     }
+}
+
+fn row(line: &DiffLine) -> Option<Html> {
+    let (class, sign) = class_and_sign(line);
+    let cells = cells::cells(line);
+    let cell = |cell: &cells::Spans| html! { <td>{ words(line, cell) }</td> };
+    (!cells.is_empty()).then(|| html! { <tr {class}><td class="sign">{ sign }</td>{ for cells.iter().map(cell) }</tr> })
 }

@@ -22,11 +22,13 @@ pub fn SidePane() -> Html {
     let Some(pane) = &app.pane else { return Html::default() };
     let shows_changes = *pane == Pane::Changes;
     let title = if shows_changes { t("changes") } else { t("files") };
+    let badge = app.pending_badge().map(|count| html! { <span class="badge">{ count }</span> });
+    let changes_tab = html! { <>{ t("changes") }{ badge }</> };
     let choose = Callback::from(|index| show_pane(Some(if index == 0 { Pane::Files } else { Pane::Changes })));
     html! {
         <aside class="pane" aria-label={title.clone()}>
             <header class="bar">
-                { tabs(vec![t("files"), t("changes")], usize::from(shows_changes), choose) }
+                { tabs(vec![t("files").into(), changes_tab], usize::from(shows_changes), choose) }
                 { button(t("close-pane"), || show_pane(None)).only_icon(Icon::CLOSE).look("quiet").html() }
             </header>
             <div class="pane-body" role="tabpanel" aria-label={title}>

@@ -12,7 +12,7 @@ pub struct Button {
     icon_only: bool,
     badge: Option<String>,
     disabled: bool,
-    pressed: Option<bool>,
+
     submits: bool,
     autofocus: bool,
 }
@@ -31,7 +31,7 @@ impl Button {
             icon_only: false,
             badge: None,
             disabled: false,
-            pressed: None,
+
             submits: false,
             autofocus: false,
         }
@@ -65,10 +65,6 @@ impl Button {
         Self { disabled, ..self }
     }
 
-    pub fn pressed(self, pressed: bool) -> Self {
-        Self { pressed: Some(pressed), ..self }
-    }
-
     pub fn autofocus(self) -> Self {
         Self { autofocus: true, ..self }
     }
@@ -81,7 +77,6 @@ impl Button {
                 class={self.class}
                 title={name.clone()}
                 aria-label={name}
-                aria-pressed={self.pressed.map(|pressed| pressed.to_string())}
                 disabled={self.disabled}
                 autofocus={self.autofocus}
                 onclick={self.press}

@@ -46,7 +46,7 @@ pub fn listbox(id: &'static str, label: String, choices: Vec<Choice>, active: us
     }
 }
 
-pub fn tabs(labels: Vec<String>, active: usize, choose: Callback<usize>) -> Html {
+pub fn tabs(labels: Vec<Html>, active: usize, choose: Callback<usize>) -> Html {
     let (count, moved) = (labels.len(), choose.clone());
     let onkeydown = move |event: KeyboardEvent| {
         match event.key().as_str() {
@@ -56,7 +56,7 @@ pub fn tabs(labels: Vec<String>, active: usize, choose: Callback<usize>) -> Html
         }
         dom::focus_soon("[role=tablist]:focus-within [aria-selected=true]");
     };
-    let tab = |(index, label): (usize, String)| {
+    let tab = |(index, label): (usize, Html)| {
         html! {
             <button type="button" role="tab" aria-selected={(index == active).to_string()}
                 tabindex={if index == active { "0" } else { "-1" }} onclick={choose.reform(move |_| index)}>

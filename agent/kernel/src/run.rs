@@ -11,6 +11,8 @@ use crate::event::ToolEnded;
 use crate::{Conversation, Event, Host, StopSignal, call_tool, context, evidence, prompt};
 
 const IDENTICAL_FAILURES: usize = 3;
+/// Small models can repeat a call that succeeds, for ever.
+const IDENTICAL_CALLS: usize = 8;
 const CORRECTIONS: usize = 2;
 /// Files of one call that the log names. A search can read thousands.
 const LOGGED_READS: usize = 500;
@@ -32,6 +34,8 @@ struct Run<'a> {
     actor: Actor,
     /// How often each call has failed in the same way since anything last succeeded.
     failures: HashMap<[String; 3], usize>,
+    /// The last call with its result, and how many times in a row it has been made.
+    repeated: ([String; 3], usize),
     corrections: usize,
 }
 
@@ -44,6 +48,7 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
         stop,
         actor: Actor::new(&conversation.id, &turn),
         failures: HashMap::new(),
+        repeated: Default::default(),
         corrections: 0,
     };
     let (status, reason, text, evidence) = match run.answer().await {
@@ -75,6 +80,9 @@ impl Run<'_> {
             }
             if self.failures.values().any(|count| *count >= IDENTICAL_FAILURES) {
                 return Err(Halt(RunStatus::Paused, Message::new("run-repeating").remedy(Remedy::Resume)));
+            }
+            if self.repeated.1 >= IDENTICAL_CALLS {
+                return Err(Halt(RunStatus::Paused, Message::new("run-circling").remedy(Remedy::Resume)));
             }
             if reply.calls.is_empty()
                 && let Some(evidence) = self.accept(&reply).await?
@@ -137,12 +145,14 @@ impl Run<'_> {
             Stop::Length => Outcome::error(CUT_OFF),
             Stop::Refused => return Err(Message::new("run-refused").into()),
         };
+        // Calls that are cut off differ each time, yet are one failure.
+        let arguments = if reply_ended == Stop::Length { "" } else { &call.arguments };
+        let key = [call.name.clone(), arguments.into(), outcome.text.clone()];
+        self.repeated = (key.clone(), if self.repeated.0 == key { self.repeated.1 + 1 } else { 1 });
         if outcome.status == ToolStatus::Ok {
             self.failures.clear();
         } else {
-            // Calls that are cut off differ each time, yet are one failure.
-            let arguments = if reply_ended == Stop::Length { "" } else { &call.arguments };
-            *self.failures.entry([call.name.clone(), arguments.into(), outcome.text.clone()]).or_default() += 1;
+            *self.failures.entry(key).or_default() += 1;
         }
         let touched = self.actor.take_touched();
         let (read, written) =

@@ -57,6 +57,7 @@ run-busy = Deskhand is working in another conversation. Wait for it to finish, o
 run-stopped = Stopped. The work so far is kept.
 run-interrupted = Deskhand was closed during this job. The work so far is kept.
 run-repeating = Paused, because the same step failed three times. Give the model a hint, or let it try again.
+run-circling = Paused, because the model keeps repeating one step. Give it a hint, or choose a stronger model.
 run-step-limit =
     { $steps ->
         [one] Paused after one step, the limit in Settings.

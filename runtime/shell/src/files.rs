@@ -92,7 +92,6 @@ fn metadata(stat: Stat) -> Metadata {
     Metadata { file_type, size: stat.size, mode: stat.mode, modified, created: modified }
 }
 
-/// bashkit replaces the message of a kind that it knows. Ours name the next step, so they go as `Other`.
 fn to_bashkit(error: FileError) -> bashkit::Error {
     let kind = match error.kind {
         FileErrorKind::NotFound => ErrorKind::NotFound,

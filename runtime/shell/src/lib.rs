@@ -4,9 +4,9 @@ mod files;
 mod programs;
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use bashkit::{Bash, ExecutionLimits, MemoryLimits, SessionLimits};
+use bashkit::{Bash, Error, ExecutionLimits, MemoryLimits, SessionLimits, StreamData};
 use deskhand_process::{Job, Output, ROOT, System, TMP};
 use send_wrapper::SendWrapper;
 
@@ -42,13 +42,30 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
         .builtin_filter(|name| programs::advice(name).is_none())
         .command_resolver(Arc::new(programs::Missing))
         .build();
-    match shell.exec(job.args.first().map_or("", String::as_str)).await {
+    // bashkit ends a script at some file errors, and then returns none of what it had printed.
+    let printed = Arc::new(Mutex::new(Output::default()));
+    let sink = printed.clone();
+    let on_output = Box::new(move |stdout: &StreamData, stderr: &StreamData| {
+        if let Ok(mut printed) = sink.lock() {
+            printed.stdout.extend(stdout.as_bytes());
+            printed.stderr.extend(stderr.as_bytes());
+        }
+    });
+    match shell.exec_streaming(job.args.first().map_or("", String::as_str), on_output).await {
         Ok(result) => Output {
             stdout: result.stdout.as_bytes().into(),
             stderr: result.stderr.as_bytes().into(),
             exit_code: result.exit_code,
         },
-        Err(error) => Output::failure(2, format!("bash: {error}\n")),
+        Err(error) => {
+            let mut output = printed.lock().map(|mut printed| std::mem::take(&mut *printed)).unwrap_or_default();
+            let message = match error {
+                Error::Io(error) => format!("bash: {error}\nbash: the rest of the script did not run\n"),
+                error => format!("bash: {error}\n"),
+            };
+            output.stderr.extend(message.bytes());
+            Output { exit_code: 2, ..output }
+        }
     }
 }
 

@@ -46,6 +46,13 @@ fn three_identical_failures_pause() {
 }
 
 #[test]
+fn going_round_in_circles_pauses() {
+    let desk = Desk::new(&[]);
+    let answer = desk.ask("Go.", &[bash("echo again")]);
+    assert_eq!((ending(&answer), desk.requests.borrow().len()), ((RunStatus::Paused, "run-circling"), 8));
+}
+
+#[test]
 fn the_step_limit_pauses() {
     let desk = Desk::new(&[]);
     desk.settings.borrow_mut().step_limit = 4;

@@ -9,7 +9,7 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::js::{scope, words};
 
@@ -17,6 +17,11 @@ use super::js::{scope, words};
 const RETIRE_BYTES: usize = 128 << 20;
 const CANNOT_RUN: i32 = 126;
 const CRASHED: i32 = 134;
+
+thread_local! {
+    /// An error that is left alone rises to the page as the engine's own, even after its worker has been dropped.
+    static SWALLOW: Closure<dyn Fn(Event)> = Closure::new(|event: Event| event.prevent_default());
+}
 
 /// Keeps one idle worker for each program.
 #[derive(Default)]
@@ -85,12 +90,12 @@ impl ProgramWorker {
         let worker = Worker::new_with_options(url, &options).map_err(|error| words(&error))?;
         let (sender, messages) = mpsc::unbounded();
         let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-            // An error that is left alone would rise to the page as the engine's own.
-            event.prevent_default();
             let message =
                 event.data().dyn_into::<Uint8Array>().ok().and_then(|bytes| postcard::from_bytes(&bytes.to_vec()).ok());
             let _ = sender.unbounded_send(message.unwrap_or_else(|| FromProgram::Crashed(words(&event))));
         });
+        let _ =
+            SWALLOW.with(|swallow| worker.add_event_listener_with_callback("error", swallow.as_ref().unchecked_ref()));
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
         Ok(Self { worker, messages, is_ready: false, bytes_sent: 0, _listener: listener })

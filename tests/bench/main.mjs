@@ -16,7 +16,8 @@ printSizes();
 const browser = await launch();
 try {
   console.log(`\nMedian of ${ROUNDS} rounds, each with a new folder and empty browser storage.`);
-  console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}, Chromium ${browser.browser()?.version()}\n`);
+  const machine = `${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}`;
+  console.log(`${machine}, Chromium ${browser.browser()?.version()}\n`);
   printHeader('Job', 'Deskhand', 'Native Bash', 'File System Access');
   await measureStart(browser);
   for (const workload of WORKLOADS) await measure(browser, workload);

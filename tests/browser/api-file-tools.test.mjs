@@ -18,8 +18,9 @@ test('edit keeps a file’s encoding, byte order mark and line ends', async (t) 
   };
   const before = 'Le café est prêt.\nLa crème est fraîche.\nÀ bientôt';
   const [old, replacement] = ['prêt.\nLa crème', 'brûlé.\nDésolé.\nLa pâte'];
-  const folder = await app.openNew(Object.fromEntries(Object.entries(encoders).map(([path, as]) => [path, as(before)])));
+  const folder = await app.openNew();
   for (const [path, encode] of Object.entries(encoders)) {
+    folder.write(path, encode(before));
     assert.match(await app.use('read', { path }), /La crème est fraîche/, path);
     await app.use('edit', { path, old, new: replacement });
     assert.deepEqual(folder.bytes(path), encode(before.replace(old, replacement)), path);
@@ -35,7 +36,8 @@ test('edit leaves mixed line ends as they are', async (t) => {
 
 test('a bad edit or call is an error that changes nothing', async (t) => {
   const app = await start(t);
-  const folder = await app.openNew({ 'a.txt': 'same\nsame\n', 'legacy.txt': Buffer.from('Le café est prêt', 'latin1') });
+  const legacy = Buffer.from('Le café est prêt', 'latin1');
+  const folder = await app.openNew({ 'a.txt': 'same\nsame\n', 'legacy.txt': legacy });
   const before = folder.contents();
   for (const [name, args] of [
     ['edit', { path: 'a.txt', old: 'same', new: 'x' }],
@@ -58,8 +60,8 @@ test('a write that swaps most of a file for a “rest unchanged” remark is ref
   const folder = await app.openNew({ 'values.js': code });
   await app.use('read', { path: 'values.js' });
   const first = 'export const value1 = 0;\n';
-  const lazy = await app.tool('write', { path: 'values.js', content: `${first}// ... rest of the file unchanged ...\n` });
-  assert.equal(lazy.status, 'error');
+  const lazy = `${first}// ... rest of the file unchanged ...\n`;
+  assert.equal((await app.tool('write', { path: 'values.js', content: lazy })).status, 'error');
   assert.equal(folder.read('values.js'), code);
   await app.use('write', { path: 'values.js', content: first });
   assert.equal(folder.read('values.js'), first);

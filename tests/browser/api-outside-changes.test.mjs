@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { rmSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
-import { grantFolder, useApp } from '../support/index.mjs';
+import { grantFolder, until, useApp } from '../support/index.mjs';
 
 const start = useApp();
 
@@ -105,6 +105,7 @@ test('a file that cannot be written leaves the folder whole and the draft kept',
   );
   await assert.rejects(app.apply(), /busy\.txt/);
   await writer.evaluate((stream) => stream.abort());
+  await until(() => !folder.has('busy.txt.crswap'));
   assert.deepEqual(folder.contents(), files);
   await app.apply();
   assert.deepEqual(Object.values(folder.contents()), ['new\n', 'new\n', 'new\n']);

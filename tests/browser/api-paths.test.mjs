@@ -69,7 +69,7 @@ for (const script of ['rm -r docs', 'mv docs moved']) {
     const folder = await app.openNew({ ...hidden, 'docs/a.txt': 'a', 'docs/plain/b.txt': 'b', 'kept/c.txt': 'c' });
     symlinkSync(folder.path('kept'), folder.path('docs/link'));
     const before = folder.contents();
-    await app.sh(script);
+    assert.match((await app.exec(script)).stderr, /docs\/deep/, 'it must say what it left');
     const left = Object.entries(folder.contents()).filter(([path]) => !path.startsWith('moved/'));
     assert.deepEqual(Object.fromEntries(left), { ...hidden, 'docs/link': '(link)', 'kept/c.txt': 'c' });
     await app.undo();

@@ -5,7 +5,11 @@ import { useApp } from '../support/index.mjs';
 
 const start = useApp();
 const SECRET = 'hunter2secret';
-const FILES = { '.env': `TOKEN=${SECRET}\n`, 'deploy/server.pem': `TOKEN ${SECRET}\n`, 'open.txt': 'TOKEN goes in .env\n' };
+const FILES = {
+  '.env': `TOKEN=${SECRET}\n`,
+  'deploy/server.pem': `TOKEN ${SECRET}\n`,
+  'open.txt': 'TOKEN goes in .env\n',
+};
 
 test('the user can read a private file, and the file tools cannot', async (t) => {
   const app = await start(t);
@@ -46,8 +50,8 @@ test('no shell command shows a private file to the model', async (t) => {
     'mv .env renamed; cat renamed',
     'mv deploy /tmp/deploy; cat /tmp/deploy/*',
   ]) {
-    const { text } = await app.tool('bash', { script: `${script}; cat open.txt` });
-    assert(text.includes('goes in .env') && !text.includes(SECRET), `${script}: ${text}`);
+    const { text } = await app.tool('bash', { script });
+    assert(text.includes('[stderr]') && !text.includes(SECRET), `${script}: ${text}`);
   }
 });
 

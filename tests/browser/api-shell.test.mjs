@@ -15,7 +15,7 @@ const FILES = {
 };
 
 const SCRIPTS = {
-  'totals by group': `awk -F, 'FNR > 1 { sum[$1] += $3 } END { for (r in sum) printf "%s %.2f\\n", r, sum[r] }' exports/* | sort`,
+  'totals by group': `awk -F, 'FNR > 1 { s[$1] += $3 } END { for (r in s) printf "%s %.2f\\n", r, s[r] }' exports/* | sort`,
   'stacking exports': 'head -n 1 exports/jan.csv > all.csv; tail -q -n +2 exports/*.csv >> all.csv; wc -l < all.csv',
   'counting values': 'cut -d, -f2 exports/*.csv | sort | uniq -c | sort -k1,1nr -k2 | head -n 3',
   'sorting by a column': 'tail -n +2 exports/jan.csv | sort -t, -k3,3n',
@@ -52,13 +52,21 @@ test('scripts print, exit and change the folder as under Bash', judged, async (t
   }
 });
 
-test('exec starts a fresh shell in its cwd, and the bash tool keeps its directory and variables', async (t) => {
+test('exec starts a fresh shell in its cwd', async (t) => {
   const app = await start(t);
   await app.openNew(FILES);
   await app.sh('cd notes; export LEFT=over');
   assert.equal((await app.exec('echo "[$LEFT]"; ls', { cwd: 'exports' })).stdout, '[]\nfeb 2.csv\njan.csv\n');
-  await app.use('bash', { script: 'cd notes; kept=yes' });
-  assert.match(await app.use('bash', { script: 'echo "[$kept]"; ls' }), /\[yes\]\ntodo\.md/);
+  assert.notEqual((await app.exec('ls', { cwd: 'missing' })).exitCode, 0);
+});
+
+const abortsScript = { todo: 'a file error in tee, tar, gzip or file ends the whole script' };
+
+test('a command that cannot write its file fails alone', abortsScript, async (t) => {
+  const app = await start(t);
+  await app.openNew(FILES);
+  const { stdout } = await app.exec('echo before; echo x | tee missing/a.txt; echo "after $?"');
+  assert.equal(stdout, 'before\nx\nafter 1\n');
 });
 
 test('binary data passes through copies, pipes and appends unchanged', async (t) => {

@@ -51,7 +51,12 @@ export async function serveModel(script) {
      * The value of the `model` setting that connects to it.
      * @param {Format} format
      */
-    settings: (format = 'openai-chat') => ({ format, baseUrl: mock.url + BASE_PATHS[format], name: 'scripted', key: KEY }),
+    settings: (format = 'openai-chat') => ({
+      format,
+      baseUrl: mock.url + BASE_PATHS[format],
+      name: 'scripted',
+      key: KEY,
+    }),
     close: () => mock.stop(),
   };
 }

@@ -51,6 +51,7 @@ export async function serveSite(files = readSite()) {
     const path = pathname === '/' ? '/index.html' : pathname;
     const file = files.get(path);
     if (file) sent.set(path, file);
+    else response.setHeader('Cache-Control', 'no-store');
     const type = MEDIA_TYPES[file ? extname(path) : '.html'] ?? 'application/octet-stream';
     response.writeHead(file ? 200 : 404, { 'content-type': type }).end(file ?? files.get('/404.html'));
   });

@@ -43,7 +43,7 @@ impl Projects {
             return Err(Message::new("folder-denied").remedy(Remedy::GrantAccess));
         }
         let library = self.library().await?;
-        for project in library.projects().await? {
+        for project in library.projects().await?.into_iter().filter(|project| project.name == folder.name()) {
             if let Some(known) = library.folder(&project.id).await?
                 && resolved::<JsValue>(folder.is_same_entry(&known)).await.is_ok_and(|same| same.is_truthy())
             {

@@ -50,7 +50,7 @@ test('the end is followed only while the reader is there', async (t) => {
   assert((await gapBelow(page)) < 2);
 });
 
-test('Escape stops a run, keeps its text, and hands back what was queued', async (t) => {
+test('a queued message can be taken back, and Escape stops a run without losing a word', async (t) => {
   const { page, model } = await startStreaming(t);
   model.write('Half an answer');
   await page.getByText('Half an answer').waitFor();
@@ -59,11 +59,11 @@ test('Escape stops a run, keeps its text, and hands back what was queued', async
   await holds(composer(page), 'Second thoughts');
   await page.getByText('Queued').waitFor({ state: 'detached' });
 
-  await say(page, 'Never delivered');
+  await say(page, 'One more thing');
   await page.getByText('Queued').waitFor();
   await page.keyboard.press('Escape');
   await button(page, 'Continue').waitFor();
-  await holds(composer(page), 'Never delivered');
+  await transcript(page).getByText('One more thing').waitFor();
   assert.equal(await transcript(page).getByText('Half an answer').count(), 1);
 });
 
@@ -85,6 +85,7 @@ test('files are mentioned by keyboard, and attached by button, paste and drop', 
   await composer(page).pressSequentially('Read @pla');
   await until(async () => (await page.getByRole('option').count()) === 2);
   await page.keyboard.press('ArrowDown');
+  await page.getByRole('option', { name: 'plan b.txt', selected: true }).waitFor();
   await page.keyboard.press('Enter');
   await holds(composer(page), 'Read @"plan b.txt" ');
 
@@ -172,9 +173,10 @@ test('conversations are searched, renamed, exported, reopened after a reload and
   const menu = listed.getByRole('button', { name: 'Actions for' });
   await menu.click();
   await button(listed, 'Rename').click();
+  await page.locator('#name:focus').waitFor();
   await page.keyboard.type('Sea life');
   await page.keyboard.press('Enter');
-  await page.getByRole('heading', { name: 'Sea life' }).waitFor();
+  await page.getByRole('heading', { name: 'Sea life', exact: true }).waitFor();
   assert(await menu.evaluate((button) => button === document.activeElement), 'the focus did not return');
 
   await menu.click();

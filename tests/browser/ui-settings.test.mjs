@@ -52,6 +52,27 @@ test('the way to a free key ends with a model chosen from the provider’s list'
   await page.getByText('a/small:free').waitFor();
 });
 
+test('a server on this computer is found, after the page has knocked', async (t) => {
+  const app = await start(t);
+  const { page } = app;
+  const asked = [];
+  let isRunning = false;
+  await interceptOutside(app, (request) => {
+    asked.push(request.url());
+    return isRunning && request.url() === 'http://localhost:1234/v1/models' && { data: [{ id: 'small-local' }] };
+  });
+  await button(page, 'Connect a model').click();
+  await page.getByRole('button', { name: 'Find a local server' }).click();
+  await page.getByText('No model server answered on this computer.').waitFor();
+  assert.equal(asked[0], 'http://localhost:11434/v1');
+  isRunning = true;
+  await page.getByRole('button', { name: 'Find a local server' }).click();
+  await button(page, 'Use LM Studio').click();
+  await page.getByRole('option', { name: 'small-local', selected: true }).waitFor();
+  await button(page, 'Save').click();
+  await page.getByText('http://localhost:1234/v1').waitFor();
+});
+
 test('a key is remembered only when asked, in every tab, and never follows the address elsewhere', async (t) => {
   const app = await start(t);
   const { page } = app;
@@ -72,7 +93,7 @@ test('a key is remembered only when asked, in every tab, and never follows the a
 
   await command(page, 'Model settings');
   await page.getByRole('textbox', { name: 'Base URL' }).fill('https://b.example/v1');
-  assert.equal(await keyField(page).inputValue(), '');
+  await until(async () => (await keyField(page).inputValue()) === '');
 });
 
 test('settings are exported without keys and imported, and a bad file changes nothing', async (t) => {

@@ -27,15 +27,16 @@ export async function say(page, text) {
 }
 
 /**
- * Runs the first match for `words` in the command palette.
+ * Runs an entry of the command palette.
  * @param {Page} page
- * @param {string} words
+ * @param {string} name
  */
-export async function command(page, words) {
+export async function command(page, name) {
   await page.keyboard.press('ControlOrMeta+k');
-  await page.getByRole('combobox').fill(words);
-  await page.getByRole('option').first().waitFor();
+  await page.getByRole('combobox').fill(name);
+  await page.getByRole('option', { name, selected: true }).waitFor();
   await page.keyboard.press('Enter');
+  await page.getByRole('combobox').waitFor({ state: 'detached' });
 }
 
 /**

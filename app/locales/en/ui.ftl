@@ -258,10 +258,9 @@ conflicts-first = Decide on { $count ->
 conflict-body = This file also changed outside Deskhand. Keep that version and drop Deskhand’s, or overwrite it. Overwriting can be undone.
 conflict-keep = Keep the folder’s version
 conflict-overwrite = Overwrite
-diff-same-text = There is no difference in the text.
 diff-is-cut = The rest of this change is too long to show.
-diff-not-text = Not a text file ({ $size }).
-diff-resized = Not a text file. It was { $before } and is now { $after }.
+diff-not-text = There is no text to show ({ $size }).
+diff-resized = There is no change of text to show. It was { $before } and is now { $after }.
 
 ## Project settings
 

@@ -48,6 +48,15 @@ pub fn ask(text: String) {
     });
 }
 
+/// Answers the card on show. It goes at once, so that a second press cannot answer the next one.
+pub fn respond(answer: &str) {
+    if store::state().activity.card.is_some() {
+        store::change(|state| state.activity.card = None);
+        send(Command::Respond { answer: answer.into() });
+        dom::focus(COMPOSER);
+    }
+}
+
 /// Moves a queued message back to the composer.
 pub fn unqueue(index: usize) {
     send(Command::Unqueue { index });

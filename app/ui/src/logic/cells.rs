@@ -8,7 +8,7 @@ use super::paths;
 pub type Spans = Vec<(bool, String)>;
 
 pub fn is_compared_as_markdown(path: &str) -> bool {
-    ["xlsx", "xlsm", "xls", "ods", "docx", "pptx"].contains(&paths::extension(path).as_str())
+    ["xlsx", "xlsm", "xlsb", "xls", "ods", "docx", "dotx", "pptx", "pdf"].contains(&paths::extension(path).as_str())
 }
 
 /// The whole text of a file that is new.

@@ -126,12 +126,7 @@ impl State {
                 stream.text += &text;
             }
             Update::StreamEnded => self.stream = None,
-            Update::Activity(activity) => {
-                if activity.running.is_none() {
-                    self.returned.append(&mut self.activity.queued);
-                }
-                self.activity = activity;
-            }
+            Update::Activity(activity) => self.activity = activity,
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
             Update::Notice(message) => self.toast(message, Tone::Info),
@@ -156,7 +151,8 @@ impl State {
         self.crashed = true;
         self.starting = false;
         self.stream = None;
-        self.apply(Update::Activity(Activity::default()));
+        self.returned.append(&mut self.activity.queued);
+        self.activity = Activity::default();
     }
 
     pub fn toast(&mut self, message: Message, tone: Tone) {
@@ -266,13 +262,16 @@ mod tests {
     }
 
     #[test]
-    fn only_messages_still_queued_when_a_run_ends_come_back() {
+    fn a_crash_ends_the_run_and_hands_back_what_was_queued() {
         let mut state = State::default();
-        for queued in [vec!["delivered".to_string()], vec!["waiting".to_string()]] {
-            state.apply(Update::Activity(Activity { running: Some("a".into()), queued, ..Activity::default() }));
-        }
-        state.apply(Update::Activity(Activity::default()));
-        assert_eq!(state.returned, ["waiting"]);
+        let queued = vec!["waiting".to_string()];
+        state.apply(Update::Activity(Activity {
+            running: Some("a".into()),
+            queued: queued.clone(),
+            ..Activity::default()
+        }));
+        state.crash();
+        assert_eq!((state.returned, state.activity), (queued, Activity::default()));
     }
 
     #[test]

@@ -81,8 +81,8 @@ fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
             }),
             Event::Start(Tag::HtmlBlock) => markup(r#"<p class="literal">"#.into()),
             Event::End(TagEnd::HtmlBlock) => markup("</p>".into()),
-            // The only way to break a line in a table's cell.
-            Event::InlineHtml(tag) if table.is_open() && ["<br>", "<br/>", "<br />"].contains(&&**tag) => {
+            // The only way to break a line in a table's cell, and how `office read` breaks one anywhere.
+            Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&**tag) => {
                 Event::HardBreak
             }
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text.clone()),

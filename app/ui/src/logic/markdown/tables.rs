@@ -10,10 +10,6 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn is_open(&self) -> bool {
-        !self.columns.is_empty()
-    }
-
     /// The markup for the first of `events`, if that is part of a table's frame.
     pub fn tag(&mut self, events: &[Event]) -> Option<String> {
         let cell = if self.in_head { "th" } else { "td" };
@@ -41,10 +37,7 @@ impl Table {
             }
             Event::End(TagEnd::TableHead) => "</tr></thead><tbody>".into(),
             Event::End(TagEnd::TableRow) => "</tr>".into(),
-            Event::End(TagEnd::Table) => {
-                self.columns.clear();
-                "</tbody></table></div>".into()
-            }
+            Event::End(TagEnd::Table) => "</tbody></table></div>".into(),
             _ => return None,
         })
     }

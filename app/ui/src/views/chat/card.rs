@@ -1,11 +1,10 @@
 //! The approval or question that a run is waiting on.
 
-use deskhand_protocol::{Card, Command};
+use deskhand_protocol::Card;
 use yew::prelude::*;
 
 use crate::{
-    actions::{self, conversations},
-    browser::dom,
+    actions::conversations::respond,
     logic::{
         catalogue::{Text, t},
         highlight::reveal_hidden,
@@ -32,11 +31,6 @@ pub fn WaitingCard() -> Html {
             html! { <Question key={question.as_str()} question={question.clone()} options={options.clone()} /> }
         }
     }
-}
-
-fn respond(answer: &str) {
-    actions::send(Command::Respond { answer: answer.into() });
-    dom::focus(conversations::COMPOSER);
 }
 
 fn verdict(value: &'static str, class: &'static str, label: String) -> Html {

@@ -14,7 +14,7 @@ use crate::{
         paths,
         state::{Dialog, SettingsTab, State},
     },
-    store::use_app,
+    store::{self, use_app},
     views::{
         dialogs::access_name,
         widgets::{Button, Choice, Icon, button, listbox, step_through, submitted},
@@ -34,7 +34,6 @@ struct Editor {
     mention: UseStateHandle<Option<Mention>>,
     active: UseStateHandle<usize>,
     matches: Vec<String>,
-    can_send: bool,
 }
 
 #[component]
@@ -57,9 +56,8 @@ pub fn Composer(Props { project }: &Props) -> Html {
     });
     use_effect_with((), |()| dom::focus(conversations::COMPOSER));
 
-    let is_elsewhere = app.activity.running.is_some() && !app.is_running_here();
-    let can_send = !app.crashed && !is_elsewhere && (!text.trim().is_empty() || !app.attachments.is_empty());
-    let editor = Editor { area, text, mention, active, matches, can_send };
+    let can_send = can_send(&app, &text);
+    let editor = Editor { area, text, mention, active, matches };
     let is_choosing = !editor.matches.is_empty();
     let sender = editor.clone();
     html! {
@@ -131,10 +129,13 @@ impl Editor {
     }
 
     fn send(&self) {
-        if !self.can_send {
+        // On a busy machine Enter can come before the last keys have been drawn, so this asks the text area.
+        let Some(area) = self.area.cast::<HtmlTextAreaElement>() else { return };
+        if !can_send(&store::state(), &area.value()) {
             return;
         }
-        conversations::ask(self.text.trim().into());
+        conversations::ask(area.value().trim().into());
+        area.set_value("");
         self.text.set(String::new());
         self.mention.set(None);
         dom::focus(conversations::COMPOSER);
@@ -154,6 +155,11 @@ impl Editor {
             self.on(Self::complete),
         )
     }
+}
+
+fn can_send(app: &State, text: &str) -> bool {
+    let is_busy_elsewhere = app.activity.running.is_some() && !app.is_running_here();
+    !app.crashed && !is_busy_elsewhere && (!text.trim().is_empty() || !app.attachments.is_empty())
 }
 
 fn paste(event: Event) {

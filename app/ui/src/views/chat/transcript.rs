@@ -62,7 +62,8 @@ pub fn Transcript() -> Html {
                 onscroll={move |_| scrolled.notice_scrolling()} {onclick}>
                 <div class="column">
                     <>{ for transcript_rows(&app) }</>
-                    { status(&app) }
+                    // Always a node. Yew pairs siblings from the end, so losing one would redraw every row.
+                    { status(&app).unwrap_or_default() }
                 </div>
             </section>
             if *scroller.is_away {

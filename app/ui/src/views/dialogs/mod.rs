@@ -65,9 +65,14 @@ fn Modal(props: &ModalProps) -> Html {
         // Closing it before it is removed is what returns the focus.
         move || dialog.iter().for_each(HtmlDialogElement::close)
     });
+    let (closed, must_stay) = (node.clone(), props.closed_by == "none");
+    // A browser that does not know `closedby` lets Escape close any dialog.
+    let onclose = move |_| match closed.cast::<HtmlDialogElement>() {
+        Some(dialog) if must_stay => drop(dialog.show_modal()),
+        _ => close_dialog(),
+    };
     html! {
-        <dialog ref={node} class={props.kind} closedby={props.closed_by} aria-labelledby="dialog-title"
-            onclose={|_| close_dialog()}>
+        <dialog ref={node} class={props.kind} closedby={props.closed_by} aria-labelledby="dialog-title" {onclose}>
             <header>
                 <h2 id="dialog-title">{ &props.title }</h2>
                 if props.closed_by == "closerequest" {

@@ -49,11 +49,13 @@ fn NamePrompt(props: &Props) -> Html {
     let text = use_state(|| props.initial.clone());
     let input = use_node_ref();
     use_effect_with(input.clone(), |input| input.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select));
-    let (name, named, setter) = (text.trim().to_string(), props.named.clone(), text.setter());
-    let agree = Button::submit(props.verb.clone()).disabled(name.is_empty());
+    let (named, setter, filled) = (props.named.clone(), text.setter(), input.clone());
+    let agree = Button::submit(props.verb.clone()).disabled(text.trim().is_empty());
     let onsubmit = submitted(move || {
+        if let Some(input) = filled.cast::<HtmlInputElement>() {
+            named.emit(input.value().trim().into());
+        }
         close_dialog();
-        named.emit(name.clone());
     });
     let control = html! {
         <input id="name" ref={input} type="text" autofocus=true autocomplete="off" maxlength="120" value={(*text).clone()}

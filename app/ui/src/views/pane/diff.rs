@@ -31,12 +31,9 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
     match reply.as_deref() {
         None => loading(),
         Some(Err(message)) => message_callout(Tone::Error, message, None),
-        Some(Ok((Diff::Lines { hunks, .. }, _))) if hunks.is_empty() => note(t("diff-same-text")),
         Some(Ok((Diff::Lines { hunks, cut }, _))) => html! {
             <>
-                <div class="diff" tabindex="0" role="group" aria-label={path.clone()}>
-                    { if cells::is_compared_as_markdown(path) { document(hunks) } else { text(hunks) } }
-                </div>
+                <Hunks path={path.clone()} hunks={hunks.clone()} />
                 if *cut { { note(t("diff-is-cut")) } }
             </>
         },
@@ -48,6 +45,19 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
             .text(),
         ),
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct HunksProps {
+    path: String,
+    hunks: Vec<Vec<DiffLine>>,
+}
+
+/// Apart from `FileDiff`, so that thousands of lines are not drawn again at each change of state.
+#[component]
+fn Hunks(HunksProps { path, hunks }: &HunksProps) -> Html {
+    let body = if cells::is_compared_as_markdown(path) { document(hunks) } else { text(hunks) };
+    html! { <div class="diff" tabindex="0" role="group" aria-label={path.clone()}>{ body }</div> }
 }
 
 fn text(hunks: &[Vec<DiffLine>]) -> Html {

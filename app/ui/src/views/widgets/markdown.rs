@@ -48,6 +48,17 @@ fn BlockView(props: &BlockProps) -> Html {
 
 /// `label` is a language or a file extension.
 pub fn code(label: &str, text: &str) -> Html {
+    html! { <Code label={label.to_string()} text={text.to_string()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct CodeProps {
+    label: String,
+    text: String,
+}
+
+#[component]
+fn Code(CodeProps { label, text }: &CodeProps) -> Html {
     let piece = |(token, text): (Token, &str)| html! { <span class={token.class()}>{ text }</span> };
     html! { <pre class="source" tabindex="0">{ for highlight(label, text).into_iter().map(piece) }</pre> }
 }

@@ -8,7 +8,7 @@ mod template;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde_json::{Map, Value};
 
 use self::bindgen::Module;
 use self::site::Site;
@@ -21,28 +21,30 @@ pub enum Mode {
     Quick,
 }
 
+/// Each program that runs in a worker of its own, from the package `NAME-worker`, and its cargo profile.
+const PROGRAMS: [(&str, &str); 2] = [("shell", "programs"), ("office", "programs")];
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
 pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {
     site::check_replaceable(out)?;
     tools.need_wasm()?;
     let page = if mode == Mode::Quick { "page-quick" } else { "page" };
-    // One cargo call for each package, since packages that are built together get each other's features.
-    let [ui] = compile::binaries(tools, "deskhand-ui", page, ["deskhand-ui"])?;
-    let [engine] = compile::binaries(tools, "deskhand-engine", page, ["deskhand-engine"])?;
-    let [shell, office] = compile::binaries(tools, "deskhand-worker", "programs", ["shell-worker", "office-worker"])?;
-
     let mut site = Site::default();
     let cache = repo.cache.join("bindgen");
-    let keep_names = mode == Mode::Quick;
-    let ui = add_module(&mut site, "ui", bindgen::generate(&ui, keep_names, &cache)?)?;
-    let engine = add_module(&mut site, "engine", bindgen::generate(&engine, keep_names, &cache)?)?;
-    let shell = add_module(&mut site, "shell", bindgen::generate(&shell, false, &cache)?)?;
-    let office = add_module(&mut site, "office", bindgen::generate(&office, false, &cache)?)?;
+    // One cargo call for each package, since packages that are built together get each other's features.
+    let mut module = |name: &str, package: &str, profile: &str| {
+        let wasm = compile::binary(tools, package, profile)?;
+        add_module(&mut site, name, bindgen::generate(&wasm, profile == "page-quick", &cache)?)
+    };
+    let ui = module("ui", "deskhand-ui", page)?;
+    let mut workers = Map::from_iter([("engine".into(), module("engine", "deskhand-engine", page)?.script.into())]);
+    for (name, profile) in PROGRAMS {
+        workers.insert(name.into(), module(name, &format!("{name}-worker"), profile)?.script.into());
+    }
 
     let public = repo.root.join("public");
     let styles = site.add_asset("styles", "css", join_styles(&public.join("styles"))?)?;
-    let workers = json!({ "engine": engine.script, "shell": shell.script, "office": office.script }).to_string();
+    let workers = Value::from(workers).to_string();
     let values = [("ui", &*ui.script), ("ui_wasm", &ui.wasm), ("styles", &styles), ("assets", &workers)];
     for name in TEMPLATES {
         let page = template::fill(&repo::read_text(&public.join(name))?, &values);

@@ -1,0 +1,1 @@
+//! Native charts for workbooks, documents and decks.

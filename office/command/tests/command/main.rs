@@ -1,0 +1,12 @@
+//! Runs `office` as the shell does, on files held in memory.
+
+mod bad_input;
+mod documents;
+mod import;
+mod messy;
+mod usage;
+mod workbooks;
+
+use deskhand_office_testing::{assert_has, relationships, zipped};
+
+deskhand_office_testing::folder_for!(deskhand_office::run);

@@ -1,0 +1,1 @@
+//! Typesetting, reading and editing PDF files.

@@ -1,0 +1,5 @@
+//! PowerPoint decks.
+
+mod read;
+
+pub use read::read;

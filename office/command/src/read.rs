@@ -54,6 +54,10 @@ pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
         }
         Format::Document => context.about(&input, |_| docx::read(&input.bytes))?,
         Format::Deck => context.about(&input, |_| pptx::read(&input.bytes))?,
+        Format::Pdf => {
+            let next_step = "Copy it to a name that ends in .pdf and use the copy";
+            return Err(Error::new("it is a PDF under another name", next_step).about(&input.name));
+        }
     };
     Ok(format!("{}\n", markdown.trim_end()).into_bytes())
 }

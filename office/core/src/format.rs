@@ -11,6 +11,7 @@ pub enum Format {
     Workbook(WorkbookFormat),
     Document,
     Deck,
+    Pdf,
 }
 
 impl Format {
@@ -20,6 +21,7 @@ impl Format {
             Self::Workbook(_) => "a workbook",
             Self::Document => "a Word document",
             Self::Deck => "a PowerPoint deck",
+            Self::Pdf => "a PDF",
         }
     }
 }
@@ -34,13 +36,16 @@ pub fn extension(path: &str) -> String {
 /// rely on a successful read as proof that it opens.
 pub fn detect(path: &str, bytes: &[u8]) -> Result<Format> {
     let extension = extension(path);
-    let format = by_content(bytes)?;
+    // Servers and mailers put a few bytes before a PDF's mark, and PDF readers allow that.
+    let has_late_mark = extension == "pdf" && bytes.windows(5).take(1024).any(|start| start == b"%PDF-");
+    let format = if has_late_mark { Format::Pdf } else { by_content(bytes)? };
     let fits = match extension.as_str() {
         "xlsx" | "xlsm" | "xltx" | "xltm" => format == Format::Workbook(WorkbookFormat::Xlsx),
         "xlsb" | "ods" => matches!(format, Format::Workbook(_)),
         "docx" | "docm" | "dotx" | "dotm" => format == Format::Document,
         "pptx" | "pptm" | "potx" | "ppsx" => format == Format::Deck,
-        "doc" | "ppt" | "pdf" => format != Format::Text,
+        "pdf" => format == Format::Pdf,
+        "doc" | "ppt" => format != Format::Text,
         // Exports named .xls or .csv are often something else, and Excel opens them all the same.
         _ => true,
     };
@@ -54,6 +59,7 @@ pub fn detect(path: &str, bytes: &[u8]) -> Result<Format> {
         Format::Workbook(WorkbookFormat::Ods) => "ods",
         Format::Document => "docx",
         Format::Deck => "pptx",
+        Format::Pdf => "pdf",
     };
     Err(Error::new(
         format!("it is named .{extension} but holds {} in another format", format.description()),
@@ -65,7 +71,7 @@ fn by_content(bytes: &[u8]) -> Result<Format> {
     match bytes {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => zipped(bytes),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => compound(bytes),
-        [b'%', b'P', b'D', b'F', b'-', ..] => Err(unsupported("a PDF", ".docx, .xlsx or text")),
+        [b'%', b'P', b'D', b'F', b'-', ..] => Ok(Format::Pdf),
         [b'{', b'\\', b'r', b't', b'f', ..] => Err(unsupported("an RTF document", ".docx")),
         _ if is_binary(bytes) => Err(unsupported("neither text nor an Office file", ".xlsx, .csv, .docx or .pptx")),
         _ => Ok(Format::Text),

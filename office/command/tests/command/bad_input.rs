@@ -34,7 +34,7 @@ fn bomb() -> Vec<u8> {
 #[test]
 fn each_kind_of_bad_file_is_named() {
     for (name, bytes, phrase) in [
-        ("a.pdf", b"%PDF-1.7\n".to_vec(), "a PDF"),
+        ("pdf.docx", b"%PDF-1.7\n".to_vec(), "a PDF"),
         ("a.doc", compound("WordDocument"), "legacy Word"),
         ("a.ppt", compound("PowerPoint Document"), "legacy PowerPoint"),
         ("a.xlsx", compound("EncryptedPackage"), "encrypted"),

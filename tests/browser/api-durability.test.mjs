@@ -1,6 +1,8 @@
 // Reloads and second tabs.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { until, useApp } from '../support/index.mjs';
 
@@ -91,4 +93,15 @@ test('two tabs work on two projects at once', async (t) => {
   const two = await second.openNew();
   await Promise.all([app.sh('echo 1 > a.txt'), second.sh('echo 2 > a.txt')]);
   assert.deepEqual([one.read('a.txt'), two.read('a.txt')], ['1\n', '2\n']);
+});
+
+test('a moved document keeps its date, through undo too', async (t) => {
+  const app = await start(t);
+  const folder = await app.openNew({ 'scan.pdf': 'scanned', 'run.sh': 'echo' });
+  const longAgo = new Date('2020-05-04T12:00:00Z');
+  utimesSync(join(folder.root, 'scan.pdf'), longAgo, longAgo);
+  await app.sh('mkdir old; mv scan.pdf run.sh old');
+  assert.deepEqual([folder.bytes('old/run.sh').toString(), statSync(join(folder.root, 'old/scan.pdf')).mtime], ['echo', longAgo]);
+  await app.undo();
+  assert.deepEqual(statSync(join(folder.root, 'scan.pdf')).mtime, longAgo);
 });

@@ -41,6 +41,8 @@ pub struct Changes {
 pub struct Change {
     pub path: String,
     pub kind: ChangeKind,
+    /// A command that names either end of a move acts on both.
+    pub moved_from: Option<String>,
     /// Directories are listed only when no changed file is in them.
     pub is_dir: bool,
     pub size: u64,
@@ -57,6 +59,7 @@ pub enum ChangeKind {
     Added,
     Modified,
     Deleted,
+    Moved,
 }
 
 /// One press of Apply or, under automatic access, everything that one turn changed.

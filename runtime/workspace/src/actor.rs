@@ -40,7 +40,11 @@ impl Actor {
     }
 
     pub fn note_read(&self, path: &str) {
-        self.touched.borrow_mut().read.insert(path.into());
+        let mut touched = self.touched.borrow_mut();
+        // Reading back what was just written tells nothing new.
+        if !touched.written.contains(path) {
+            touched.read.insert(path.into());
+        }
     }
 
     pub(crate) fn note_written(&self, path: &str) {

@@ -7,6 +7,7 @@ use deskhand_protocol::{Message, Remedy};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::batch::{file_problem, storage_problem};
+use crate::moves::with_both_ends;
 use crate::state::{Batch, Fingerprint, Node, Purpose, Record, Step, Version};
 use crate::{PARALLEL, Workspace, path};
 
@@ -41,7 +42,8 @@ impl Workspace {
     ) -> Result<Outcome, Message> {
         let _writing = self.writing.lock().await;
         self.settle().await?;
-        let mut wanted = self.wanted(paths).map_err(storage_problem)?;
+        let mut wanted =
+            self.wanted(with_both_ends(paths, &self.drafted_moves()).as_deref()).map_err(storage_problem)?;
         if wanted.is_empty() {
             return Ok(Outcome::default());
         }
@@ -88,11 +90,12 @@ impl Workspace {
     pub async fn discard(&self, paths: Option<&[String]>) -> Result<(), Message> {
         let _writing = self.writing.lock().await;
         self.settle().await?;
+        let paths = with_both_ends(paths, &self.drafted_moves());
         let mut store = self.store.borrow_mut();
         let shapes = path::below(&store.state.draft, ROOT)
             .map(|(path, entry)| (path.clone(), entry.base == Fingerprint::Dir))
             .collect();
-        let chosen = select(&shapes, paths, self.folder.ignores_case);
+        let chosen = select(&shapes, paths.as_deref(), self.folder.ignores_case);
         chosen.iter().for_each(|path| self.forget_file(path));
         store
             .record_durably(Record::Draft(chosen.into_iter().map(|path| (path, None)).collect()))

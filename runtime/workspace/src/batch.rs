@@ -8,7 +8,7 @@ use futures::{StreamExt, stream};
 
 use crate::apply::naming;
 use crate::state::{Batch, Fingerprint, Node, Record, Step};
-use crate::{PARALLEL, Workspace, path};
+use crate::{PARALLEL, Workspace, moves, path};
 
 type Steps<'a> = Vec<(&'a String, &'a Step)>;
 
@@ -74,7 +74,9 @@ impl Workspace {
             self.folder.disk.make_dir(path::display(path)).await.map_err(|error| file_problem(path, error))?;
         }
         // Every write is awaited, even after a failure, so that none lands during the rollback.
-        let writes = stream::iter(creations()).map(|(path, step)| self.write_through(path, &step.after.node));
+        let moves = moves::in_steps(others.iter().copied().chain(creations()));
+        let writes =
+            stream::iter(creations()).map(|(path, step)| self.write_through(path, &step.after.node, moves.get(path)));
         writes.buffer_unordered(PARALLEL).collect::<Vec<_>>().await.into_iter().collect::<Result<(), _>>()?;
         self.remove_all(others).await
     }
@@ -105,8 +107,13 @@ impl Workspace {
         Ok(remaining)
     }
 
-    async fn write_through(&self, path: &str, node: &Node) -> Result<(), Message> {
+    async fn write_through(&self, path: &str, node: &Node, moved_from: Option<&String>) -> Result<(), Message> {
         let Node::File(content) = node else { return Ok(()) };
+        if let Some(from) = moved_from.filter(|_| moves::is_movable(path))
+            && self.folder.disk.rename(path::display(from), path::display(path)).await.is_ok()
+        {
+            return Ok(());
+        }
         let bytes = self.store.borrow().get(content).map_err(storage_problem)?;
         let relative = path::display(path);
         self.folder.disk.write(relative, &bytes).await.map_err(|error| file_problem(path, error))?;

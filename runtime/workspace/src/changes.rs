@@ -1,13 +1,13 @@
 //! Describing the draft and the journal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use deskhand_process::{FileError, FileErrorKind, ROOT};
 use deskhand_protocol::{Applied, Change, ChangeKind, Changes};
 use futures::{StreamExt, stream};
 
 use crate::state::{Fingerprint, JournalEntry, Node};
-use crate::{PARALLEL, Workspace, path};
+use crate::{PARALLEL, Workspace, moves, path};
 
 /// Journal entries that are listed. Older ones can be reached by undoing these.
 const LISTED: usize = 50;
@@ -31,9 +31,19 @@ impl Workspace {
                 let change = describe(&entry.files, path, &file.step.before.print, &file.step.after.node, &file.turn)?;
                 Some(Change { undone: file.undone, ..change })
             });
-            Applied { id: entry.id.clone(), at_ms: entry.ms, changes: changes.collect() }
+            Applied {
+                id: entry.id.clone(),
+                at_ms: entry.ms,
+                changes: join_moves(
+                    changes.collect(),
+                    &moves::in_steps(entry.files.iter().map(|(path, file)| (path, &file.step))),
+                ),
+            }
         };
-        Changes { draft: drafted.collect(), applied: state.journal.iter().rev().take(LISTED).map(applied).collect() }
+        Changes {
+            draft: join_moves(drafted.collect(), &self.drafted_moves()),
+            applied: state.journal.iter().rev().take(LISTED).map(applied).collect(),
+        }
     }
 
     pub fn is_drafted(&self, path: &str) -> bool {
@@ -82,6 +92,22 @@ impl Workspace {
     }
 }
 
+/// Makes one change of the two ends of each move.
+fn join_moves(changes: Vec<Change>, moves: &moves::Moves) -> Vec<Change> {
+    let targets: HashMap<_, _> = moves.iter().map(|(to, from)| (path::display(from), path::display(to))).collect();
+    let (sources, mut changes): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|change| targets.contains_key(change.path.as_str()));
+    let mut sources: HashMap<_, _> =
+        sources.into_iter().map(|source| (targets[source.path.as_str()], source)).collect();
+    for change in &mut changes {
+        if let Some(source) = sources.remove(change.path.as_str()) {
+            change.conflict |= source.conflict;
+            (change.kind, change.moved_from) = (ChangeKind::Moved, Some(source.path));
+        }
+    }
+    changes
+}
+
 /// `None` for a directory whose change is implied by the changes in it.
 fn describe<T>(
     all: &BTreeMap<String, T>,
@@ -99,6 +125,7 @@ fn describe<T>(
     (!is_dir || path::below(all, path).next().is_none()).then(|| Change {
         path: path::display(path).into(),
         kind,
+        moved_from: None,
         is_dir,
         size: after.size().unwrap_or(0),
         turn: turn.into(),

@@ -19,6 +19,9 @@ pub trait Disk {
 
     async fn make_dir(&self, dir: &str) -> Result<(), FileError>;
 
+    /// Moves a file to a name that is free.
+    async fn rename(&self, from: &str, to: &str) -> Result<(), FileError>;
+
     /// Removes a file or an empty directory.
     async fn remove(&self, path: &str) -> Result<(), FileError>;
 

@@ -10,6 +10,7 @@ mod edit;
 mod folder;
 mod host;
 pub mod memory;
+mod moves;
 mod names;
 mod pack;
 pub mod path;

@@ -134,6 +134,15 @@ impl Disk for Machine {
         }
     }
 
+    async fn rename(&self, from: &str, to: &str) -> Result<(), FileError> {
+        let (from, to) = (self.begin_change(from)?, self.begin_change(to)?);
+        let mut tree = self.tree.borrow_mut();
+        let bytes = tree.get(&from).cloned().flatten().ok_or(FileErrorKind::NotFound)?;
+        tree.remove(&from);
+        tree.insert(to, Some(bytes));
+        Ok(())
+    }
+
     async fn remove(&self, path: &str) -> Result<(), FileError> {
         let path = self.begin_change(path)?;
         let mut tree = self.tree.borrow_mut();

@@ -1,5 +1,6 @@
 //! Keeps the state in one of two packs. Compaction fills the other, then switches to it.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use deskhand_process::{FileError, FileErrorKind, TMP};
@@ -24,6 +25,7 @@ pub struct Store {
     generation: u64,
     /// The pack's size at which its dead bytes are next counted.
     next_count: u64,
+    prints: RefCell<HashMap<Content, Fingerprint>>,
 }
 
 impl Store {
@@ -48,7 +50,7 @@ impl Store {
         let mut state = State::default();
         pack.replay(|bytes| serde_json::from_slice(bytes).into_iter().for_each(|record| state.fold(record)))
             .map_err(unreadable)?;
-        Ok(Self { state, pack, spare, generation, next_count: SLACK })
+        Ok(Self { state, pack, spare, generation, next_count: SLACK, prints: RefCell::default() })
     }
 
     pub fn record(&mut self, record: Record) -> Result<(), FileError> {
@@ -76,7 +78,12 @@ impl Store {
         Ok(match node {
             Node::Absent => Version::ABSENT,
             Node::Dir => Version::DIR,
-            Node::File(content) => Version { node: node.clone(), print: Fingerprint::of(&self.get(content)?) },
+            Node::File(content) => {
+                let known = self.prints.borrow().get(content).cloned();
+                let print = known.map_or_else(|| self.get(content).map(|bytes| Fingerprint::of(&bytes)), Ok)?;
+                self.prints.borrow_mut().insert(content.clone(), print.clone());
+                Version { node: node.clone(), print }
+            }
         })
     }
 
@@ -122,6 +129,7 @@ impl Store {
         self.spare.seal(self.generation + 1)?;
         std::mem::swap(&mut self.pack, &mut self.spare);
         self.generation += 1;
+        self.prints.take();
         self.state = state;
         self.spare.clear()
     }

@@ -2,9 +2,9 @@
 
 use deskhand_protocol::Message;
 
-use crate::Workspace;
 use crate::apply::{Outcome, Wanted, naming, select};
 use crate::state::{Batch, JournalEntry, Journalled, Node, Purpose};
+use crate::{Workspace, moves};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -52,7 +52,9 @@ impl Workspace {
             .map(|(path, file)| (path.clone(), want(file)))
             .collect();
         let shapes = wanted.iter().map(|(path, (_, to))| (path.clone(), to.node == Node::Dir)).collect();
-        let selected = select(&shapes, paths, self.folder.ignores_case);
+        let paths =
+            moves::with_both_ends(paths, &moves::in_steps(entry.files.iter().map(|(path, file)| (path, &file.step))));
+        let selected = select(&shapes, paths.as_deref(), self.folder.ignores_case);
         wanted.retain(|path, _| selected.contains(path));
         (!wanted.is_empty()).then(|| (entry.id.clone(), wanted))
     }

@@ -148,7 +148,9 @@ impl Workspace {
         };
         Ok(stat.map(|stat| {
             let usual = if stat.is_dir || path.ends_with(".sh") { 0o755 } else { 0o644 };
-            Stat { mode: self.modes.borrow().get(path).copied().unwrap_or(usual), ..stat }
+            // The browser gives no time for a directory, and 1970 would mislead.
+            let modified_ms = if stat.is_dir && stat.modified_ms == 0 { self.clock.now_ms() } else { stat.modified_ms };
+            Stat { modified_ms, mode: self.modes.borrow().get(path).copied().unwrap_or(usual), ..stat }
         }))
     }
 

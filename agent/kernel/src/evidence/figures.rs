@@ -22,7 +22,10 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const SCALES: [(&str, f64); 13] = [
+const SCALES: [(&str, f64); 16] = [
+    (" KB", 1e3),
+    (" MB", 1e6),
+    (" GB", 1e9),
     (" thousand", 1e3),
     (" million", 1e6),
     (" billion", 1e9),
@@ -128,6 +131,7 @@ fn figure(before: &str, digits: &str, after: &str) -> Option<Figure> {
     let is_rough =
         ABOUT.iter().any(|word| before.to_lowercase().trim_end_matches([' ', '$', '€', '£', '¥', '₹']).ends_with(word));
     let factors = match (scale, percent) {
+        (Some((" KB" | " MB" | " GB", factor)), _) => vec![*factor, 1024f64.powf(factor.log10() / 3.0), 1.0],
         (Some((_, factor)), _) => vec![*factor, 1.0],
         (None, Some(_)) => vec![1.0, 0.01],
         (None, None) => vec![1.0],
@@ -199,6 +203,7 @@ mod tests {
             ("It is $1.2M.", "1234567"),
             ("It is 1.23 million.", "1.23457e+06"),
             ("合计123.5万元。", "1234567"),
+            ("It is 1.1 MB.", "1160026"),
             ("About 12,000 units.", "12345"),
             ("It is 200.5.", "a,1,200.5"),
             ("It is 1234.5.", "1.234,50"),

@@ -57,6 +57,8 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
         let shown = path::display(&file);
         let finding = |message: Message| message.with("path", shown);
         let is_written = if said == Said::Changed { &history.written_now } else { &history.written }.contains(&file);
+        // What a moved or copied file says, and whether it opens, is not the model's doing.
+        let is_composed = history.written_now.contains(&file) && !host.workspace().is_copy(&file).await;
         match (host.workspace().stat(&file).await.is_ok(), said) {
             (false, Said::Nothing) => {}
             (false, Said::Exists) if is_written || history.outputs.contains(shown) => {}
@@ -78,7 +80,7 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
                     format!("You did not write {shown}."),
                 );
             }
-            (true, _) if history.written_now.contains(&file) && is_office(&file) => match reopen(host, &file).await {
+            (true, _) if is_composed && is_office(&file) => match reopen(host, &file).await {
                 Ok(text) => {
                     report.holds(finding(Message::new("evidence-opens")), Some(shown));
                     documents.extend((path::extension(&file) == "docx").then(|| (shown.to_string(), text)));
@@ -89,9 +91,7 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
                     format!("{shown} does not open: {cause}"),
                 ),
             },
-            (true, _) if history.written_now.contains(&file) => {
-                report.holds(finding(Message::new("evidence-written")), Some(shown))
-            }
+            (true, _) if is_composed => report.holds(finding(Message::new("evidence-written")), Some(shown)),
             (true, Said::Nothing) => {}
             (true, _) => report.holds(finding(Message::new("evidence-exists")), Some(shown)),
         }

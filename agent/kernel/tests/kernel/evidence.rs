@@ -1,4 +1,4 @@
-use deskhand_protocol::{Answer, Item};
+use deskhand_protocol::{Access, Answer, Item};
 
 use crate::host::Next::Say;
 use crate::host::{Desk, bash};
@@ -60,6 +60,16 @@ fn claims_of_changing_or_deleting_need_the_deed() {
 fn an_office_file_that_does_not_open_fails_even_unnamed() {
     let answer = Desk::new(&[]).ask("Go.", &[bash("save book.xlsx text"), Say("All done.")]);
     assert_eq!(findings(&answer), [("evidence-broken", false)]);
+}
+
+#[test]
+fn a_moved_or_copied_document_is_not_the_models_work() {
+    for access in [Access::Review, Access::Auto] {
+        let desk = Desk::new(&[("a.docx", "PKWorth 4,321."), ("b.docx", "never opened")]);
+        desk.configure(|project| project.access = access);
+        let answer = desk.ask("Tidy.", &[bash("mv a.docx c.docx"), bash("mv b.docx d.docx"), Say("See c.docx.")]);
+        assert_eq!(findings(&answer), [("evidence-exists", true)]);
+    }
 }
 
 #[test]

@@ -126,6 +126,11 @@ impl deskhand_tools::Host for Desk {
             ("sum", file) => Output::success(
                 read(file).await.lines().map(|line| line.parse::<f64>().unwrap()).sum::<f64>().to_string(),
             ),
+            ("mv", rest) => {
+                let (from, to) = rest.split_once(' ').unwrap();
+                self.workspace.file(actor, FileOp::Rename { from: from.into(), to: to.into() }).await.unwrap();
+                Output::default()
+            }
             ("save", rest) => {
                 let (file, text) = rest.split_once(' ').unwrap();
                 self.workspace.file(actor, FileOp::Write(file.into(), text.into())).await.unwrap();

@@ -121,6 +121,13 @@ impl Disk for HandleDisk {
         Ok(())
     }
 
+    async fn rename(&self, from: &str, to: &str) -> Result<(), FileError> {
+        let ((source, old_name), (target, name)) = (split(from), split(to));
+        self.handles.borrow_mut().remove(from);
+        let file: JsValue = settled(self.dir(source).await?.get_file_handle(old_name)).await?;
+        call(&file, "move", &[self.dir(target).await?.into(), name.into()]).await.map(drop).map_err(file_error)
+    }
+
     async fn remove(&self, path: &str) -> Result<(), FileError> {
         let (parent, name) = split(path);
         self.handles.borrow_mut().remove(path);

@@ -1,3 +1,4 @@
+use deskhand_protocol::Change;
 use deskhand_workspace::memory::Machine;
 use deskhand_workspace::{Conflicts, Direction};
 use futures::executor::block_on;
@@ -72,20 +73,40 @@ fn deleting_a_directory_spares_what_was_not_on_view() {
 
 #[test]
 fn one_file_can_be_applied_discarded_or_undone_with_its_directories() {
-    let desk = Desk::new(&[("old/a.txt", "a"), ("old/b.txt", "b")]);
+    let desk = Desk::new(&[("old/a.txt", "a"), ("old/b.txt", "b"), ("old/c.txt", "c")]);
     let only = |path: &str| [path.to_string()];
     desk.rename("old", "new").unwrap();
     block_on(desk.workspace.apply("1", Some(&only("new/a.txt")), Conflicts::Refuse)).unwrap();
-    block_on(desk.workspace.discard(Some(&only("old/b.txt")))).unwrap();
+    block_on(desk.workspace.discard(Some(&only("new/c.txt")))).unwrap();
     desk.apply("1").unwrap();
-    assert_eq!(desk.disk(), ["new/", "new/a.txt=a", "new/b.txt=b", "old/", "old/b.txt=b"]);
+    let applied = ["new/", "new/a.txt=a", "new/b.txt=b", "old/", "old/c.txt=c"];
+    assert_eq!(desk.disk(), applied);
     block_on(desk.workspace.revert(Direction::Undo, Some("1"), Some(&only("new/b.txt")))).unwrap();
-    assert_eq!(desk.disk(), ["new/", "new/a.txt=a", "old/", "old/b.txt=b"]);
+    assert_eq!(desk.disk(), ["new/", "new/a.txt=a", "old/", "old/b.txt=b", "old/c.txt=c"]);
     desk.undo().unwrap();
-    assert_eq!(desk.disk(), ["old/", "old/a.txt=a", "old/b.txt=b"]);
+    assert_eq!(desk.disk(), ["old/", "old/a.txt=a", "old/b.txt=b", "old/c.txt=c"]);
     assert_eq!(desk.undo().unwrap_err().id, "undo-nothing");
     block_on(desk.workspace.revert(Direction::Redo, Some("1"), None)).unwrap();
-    assert_eq!(desk.disk(), ["new/", "new/a.txt=a", "new/b.txt=b", "old/", "old/b.txt=b"]);
+    assert_eq!(desk.disk(), applied);
+}
+
+#[test]
+fn a_move_is_one_change_and_a_removed_duplicate_another() {
+    let desk = Desk::new(&[("a copy.pdf", "same"), ("a.pdf", "same"), ("b.txt", "b")]);
+    desk.mkdir("docs").unwrap();
+    desk.rename("a.pdf", "docs/a.pdf").unwrap();
+    desk.rename("b.txt", "c.txt").unwrap();
+    desk.remove("a copy.pdf").unwrap();
+    let show = |changes: &[Change]| {
+        changes
+            .iter()
+            .map(|change| format!("{:?} {} {:?}", change.kind, change.path, change.moved_from))
+            .collect::<Vec<_>>()
+    };
+    let expected = ["Deleted a copy.pdf None", r#"Moved c.txt Some("b.txt")"#, r#"Moved docs/a.pdf Some("a.pdf")"#];
+    assert_eq!(show(&desk.workspace.changes().draft), expected);
+    desk.apply("1").unwrap();
+    assert_eq!(show(&desk.workspace.changes().applied[0].changes), expected);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::Desk;
 const SCHEDULES: u64 = 300;
 
 fn random_path(random: &mut Rng) -> String {
-    (0..random.usize(1..=3)).map(|_| ["a", "A", "b", "c"][random.usize(..4)]).collect::<Vec<_>>().join("/")
+    (0..random.usize(1..=3)).map(|_| ["a", "A", "b.txt", "c.txt"][random.usize(..4)]).collect::<Vec<_>>().join("/")
 }
 
 fn random_op(random: &mut Rng) -> FileOp {
@@ -41,7 +41,7 @@ fn the_folder_is_always_wholly_old_or_wholly_new() {
     let mut recoveries = 0;
     for seed in 0..SCHEDULES {
         let mut random = Rng::with_seed(seed);
-        let machine = Machine::with_files(&[("a/b", "1"), ("a/c/a", "2"), ("b", "3")]);
+        let machine = Machine::with_files(&[("a/b.txt", "1"), ("a/c.txt/a", "2"), ("b.txt", "3")]);
         machine.ignores_case.set(seed % 2 == 0);
         let mut desk = Desk::on(machine);
         let mut history = Vec::new();

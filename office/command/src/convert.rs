@@ -20,10 +20,8 @@ CSV or TSV to .xlsx:   office convert Summary=totals.csv Data=all.csv report.xls
 
 Workbook to .csv or .tsv:   office convert book.xlsx out.csv [--sheet NAME]
 
-Markdown to .docx:   office convert report.md report.docx [--paper a4|letter] [--lang de-DE]
-  A single # heading at the top is the title. Takes headings, lists, tables, links, quotes, code,
-  footnotes[^1], ![caption](chart.png) (PNG, JPEG, GIF; relative to IN), <!-- pagebreak -->,
-  and title, subtitle, author and date in YAML front matter.
+Markdown to .docx, .pptx or .pdf:   office convert report.md report.docx
+  See `office help docx`, `office help pptx` or `office help pdf`.
 ";
 
 #[derive(Default)]
@@ -66,7 +64,8 @@ fn parse(words: &[String]) -> Result<Request> {
     };
     let kind = extension(output);
     if !["xlsx", "csv", "tsv"].contains(&kind.as_str()) {
-        let next_step = "End its name in .xlsx, .csv, .tsv or .docx. To print, use `office read` or `office import`";
+        let next_step =
+            "End its name in .xlsx, .csv, .tsv, .docx, .pptx or .pdf. To print, use `office read` or `office import`";
         return Err(Error::new("office cannot write this kind of file", next_step).about(output));
     }
     if let Some((option, _)) = given.iter().find(|(_, outputs)| !outputs.contains(&kind.as_str())) {

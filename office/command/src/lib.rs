@@ -1,67 +1,85 @@
 //! The `office` command. It carries out the subcommands for tables, and hands the rest to the crate of each format.
 
+mod check;
 mod convert;
+mod help;
 mod import;
 mod read;
+mod route;
 
+use deskhand_office_core::cli::{self, Context};
+use deskhand_office_core::error::{Error, Result};
+use deskhand_office_core::format::Format;
+use deskhand_office_core::text::quoted;
 use deskhand_process::{Job, Output, System};
 
-use deskhand_office_core::cli;
-use deskhand_office_core::error::Error;
-use deskhand_office_core::format::extension;
-use deskhand_office_core::text::quoted;
-
-const HELP: &str = "\
-office: workbooks, tables and documents
-
-  office read FILE                       print a workbook, CSV, .docx or .pptx as Markdown
-  office import FILE... [--json|--tsv]   clean and stack CSV files or sheets, for awk and jq
-  office convert IN.csv... OUT.xlsx      a formatted workbook, one sheet for each input
-  office convert IN.xlsx OUT.csv         one sheet as CSV
-  office convert IN.md OUT.docx          a formatted Word document
-
-Exports are rarely clean: run `office import` before you compute on them, and read what it
-reports on stderr. `office SUBCOMMAND --help` lists the options.
-";
+use route::Route;
 
 /// Runs `office` with the words after it in `job.args`.
 pub async fn run(job: &Job, system: &dyn System) -> Output {
-    let Some((name, words)) = job.args.split_first() else { return Output::success(HELP) };
-    let asks_for_help = |word: &String| word == "--help" || word == "-h";
-    if name == "help" || asks_for_help(name) {
-        return Output::success(words.first().and_then(|name| help(name)).unwrap_or(HELP));
+    let (name, words) = job.args.split_first().map_or(("help", &[][..]), |(name, words)| (name, words));
+    let is_piped_pdf = name == "read" && job.stdin.starts_with(b"%PDF-") && route::files(words).contains(&"-");
+    let route = if is_piped_pdf { Route::Pdf } else { Route::of(name, words) };
+    if let Some(topic) = help_topic(name, words) {
+        return match help::text(topic, route) {
+            Some(text) => Output::success(text),
+            None => run_pdf(Job { args: vec!["help".into(), "pdf".into()], ..job.clone() }, system).await,
+        };
     }
-    if let Some(help) = help(name).filter(|_| words.iter().take_while(|word| *word != "--").any(asks_for_help)) {
-        return Output::success(help);
+    match route {
+        Route::Workbook => deskhand_office_xlsx::run(job, system).await,
+        Route::Document => deskhand_office_docx::run(job, system).await,
+        Route::Deck => deskhand_office_pptx::run(job, system).await,
+        Route::Pdf => run_pdf(job.clone(), system).await,
+        Route::Tables => cli::run(job, system, run_here).await,
     }
-    if name == "convert"
-        && words
-            .iter()
-            .rev()
-            .map(|word| extension(word))
-            .find(|kind| ["docx", "xlsx", "csv", "tsv"].contains(&kind.as_str()))
-            .as_deref()
-            == Some("docx")
-    {
-        return deskhand_office_docx::run(job, system).await;
+}
+
+fn help_topic<'a>(name: &'a str, words: &'a [String]) -> Option<&'a str> {
+    let asks = |word: &str| word == "--help" || word == "-h";
+    if name == "help" || asks(name) {
+        // In `office help edit docx`, the format is what tells most.
+        return Some(words.last().map_or("", String::as_str));
     }
-    cli::run(job, system, async |context, name, words| match name {
+    words.iter().take_while(|word| *word != "--").any(|word| asks(word)).then_some(name)
+}
+
+/// PDF is a program of its own, so that the other formats do not wait for its large module to load.
+async fn run_pdf(job: Job, system: &dyn System) -> Output {
+    system.spawn(Job { program: "pdf".into(), ..job }).await
+}
+
+async fn run_here(context: &mut Context<'_>, name: &str, words: &[String]) -> Result<Vec<u8>> {
+    match name {
+        "check" => check::run(context, words).await,
         "convert" => convert::run(context, words).await,
         "import" => import::run(context, words).await,
         "read" => read::run(context, words).await,
-        _ => Err(Error::new(
-            format!("there is no subcommand {}", quoted(name)),
-            "Use read, import or convert; `office --help` shows how",
-        )),
-    })
-    .await
+        "set" | "edit" | "inspect" | "render" => Err(wrong_format(context, name, words).await),
+        _ => Err(Error::new(format!("there is no subcommand {}", quoted(name)), "`office --help` lists them")),
+    }
 }
 
-fn help(subcommand: &str) -> Option<&'static str> {
-    match subcommand {
-        "convert" => Some(convert::HELP),
-        "import" => Some(import::HELP),
-        "read" => Some(read::HELP),
-        _ => None,
-    }
+/// Why no format's crate took the command. A missing or unreadable file says so first.
+async fn wrong_format(context: &Context<'_>, name: &str, words: &[String]) -> Error {
+    let Some(&path) = route::files(words).first() else {
+        return Error::new(format!("{name} needs a file"), format!("See `office {name} --help`"));
+    };
+    let format = match context.input(path).await {
+        Ok(input) => input.format,
+        Err(error) => return error,
+    };
+    let takes = match name {
+        "set" => ".xlsx or .xlsm",
+        "render" => ".pdf",
+        _ => ".xlsx, .xlsm, .docx, .pptx or .pdf",
+    };
+    let next_step = match (name, format) {
+        ("render", _) => "See its text with `office read`, and what overflows with `office check`",
+        ("set", Format::Document | Format::Deck | Format::Pdf) => "Use `office edit`",
+        (_, Format::Document | Format::Deck | Format::Pdf) => "Copy it to such a name and use the copy",
+        ("inspect", _) => "See its start with `office read FILE --max-rows 10`",
+        _ => "Make a workbook of its values with `office convert FILE NEW.xlsx`, and change that",
+    };
+    Error::new(format!("{name} takes only a file that ends in {takes}"), next_step).about(path)
 }

@@ -249,6 +249,7 @@ discard-all-title = Discard { $count } changes?
 discard-body = Your own files stay as they are. Discarded work cannot be brought back.
 kind-added = New
 kind-modified = Edited
+kind-moved = Moved
 kind-deleted = Deleted
 kind-conflict = Conflict
 conflicts-first = Decide on { $count ->

@@ -46,7 +46,8 @@ pub fn Sidebar() -> Html {
         <nav class="sidebar" aria-label={t("sidebar")}>
             <header>
                 { switcher(&app, project) }
-                { button(t("close"), || actions::show_sidebar(false)).only_icon(Icon::CLOSE).look("quiet sidebar-toggle").html() }
+                { button(t("close"), || actions::show_sidebar(false))
+                    .only_icon(Icon::CLOSE).look("quiet sidebar-toggle").html() }
             </header>
             { button(t("new-conversation"), conversations::start_new).icon(Icon::PLUS).html() }
             <label class="search">
@@ -57,7 +58,9 @@ pub fn Sidebar() -> Html {
             <div class="conversations">
                 <>{ for groups }</>
                 if listed.is_empty() {
-                    <p class="hint" role="status">{ if matches.is_some() { t("no-matches") } else { t("no-conversations") } }</p>
+                    <p class="hint" role="status">
+                        { if matches.is_some() { t("no-matches") } else { t("no-conversations") } }
+                    </p>
                 }
             </div>
             <footer>
@@ -88,7 +91,8 @@ fn switcher(app: &State, open: &Project) -> Html {
     let label = Message::new("project-menu").with("name", &open.name).text();
     html! {
         <Menu id="project-menu" class="switcher" {label} {face}>
-            { button(t("project-settings"), || show_dialog(Dialog::ProjectSettings)).icon(Icon::SETTINGS).look("row").html() }
+            { button(t("project-settings"), || show_dialog(Dialog::ProjectSettings))
+                .icon(Icon::SETTINGS).look("row").html() }
             if !others.is_empty() {
                 <hr />
                 <p class="menu-heading">{ t("recent-projects") }</p>
@@ -123,7 +127,8 @@ fn conversation(app: &State, summary: &ConversationSummary) -> Html {
                     { Icon::SPINNER.html() }<span class="unseen">{ t("working") }</span>
                 }
             </button>
-            <Menu id={format!("menu-{}", summary.id)} class="button quiet small square" {label} face={Icon::MORE.html()}>
+            <Menu id={format!("menu-{}", summary.id)} class="button quiet small square" {label}
+                face={Icon::MORE.html()}>
                 { item(t("rename"), Icon::EDIT, |summary| show_dialog(Dialog::Rename(summary))).html() }
                 { item(t("export-markdown"), Icon::DOWNLOAD, conversations::export).html() }
                 { item(t("delete"), Icon::TRASH, conversations::confirm_deletion).look("danger").html() }

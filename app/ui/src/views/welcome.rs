@@ -90,7 +90,8 @@ fn recent(app: &State, project: &Project) -> Html {
     html! {
         <li key={project.id.as_str()}>
             { open.look("row").html() }
-            { button(remove, move || projects::confirm_removal(&removed)).only_icon(Icon::CLOSE).look("quiet small").html() }
+            { button(remove, move || projects::confirm_removal(&removed))
+                .only_icon(Icon::CLOSE).look("quiet small").html() }
         </li>
     }
 }

@@ -66,10 +66,7 @@ fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
                     CodeBlockKind::Indented => "",
                 };
                 code_label = Some(label);
-                let (label, copy) = (escape(label), escape(&t("copy")));
-                markup(format!(
-                    r#"<div class="code"><div class="code-head"><span>{label}</span><button type="button" data-copy="">{copy}</button></div><pre><code>"#
-                ))
+                markup(code_opening(label))
             }
             Event::End(TagEnd::CodeBlock) => {
                 code_label = None;
@@ -82,11 +79,10 @@ fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
             Event::Start(Tag::HtmlBlock) => markup(r#"<p class="literal">"#.into()),
             Event::End(TagEnd::HtmlBlock) => markup("</p>".into()),
             // The only way to break a line in a table's cell, and how `office read` breaks one anywhere.
-            Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&**tag) => {
-                Event::HardBreak
-            }
+            Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&**tag) => Event::HardBreak,
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text.clone()),
-            Event::TaskListMarker(done) => markup(format!(r#"<span class="task">{}</span>"#, if *done { '☑' } else { '☐' })),
+            Event::TaskListMarker(true) => markup(r#"<span class="task">☑</span>"#.into()),
+            Event::TaskListMarker(false) => markup(r#"<span class="task">☐</span>"#.into()),
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 markup(links.open(*link_type, dest_url, &events[index + 1..]))
             }
@@ -95,6 +91,11 @@ fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
         });
     }
     output
+}
+
+fn code_opening(label: &str) -> String {
+    let copy = format!(r#"<button type="button" data-copy="">{}</button>"#, escape(&t("copy")));
+    format!(r#"<div class="code"><div class="code-head"><span>{}</span>{copy}</div><pre><code>"#, escape(label))
 }
 
 /// `code`, escaped and coloured.

@@ -197,9 +197,12 @@ fn toolbar(app: &State, can_send: bool) -> Html {
     let is_running = app.activity.running.is_some();
     html! {
         <div class="toolbar">
-            { button(t("attach"), || dom::choose_files(None, files::attach)).only_icon(Icon::ATTACH).look("quiet small").html() }
-            { button(access_name(access), || show_dialog(Dialog::ProjectSettings)).icon(access_icon).look("quiet small").html() }
-            { button(model, || show_dialog(Dialog::Settings(SettingsTab::Model))).icon(Icon::SPARK).look("quiet small").html() }
+            { button(t("attach"), || dom::choose_files(None, files::attach))
+                .only_icon(Icon::ATTACH).look("quiet small").html() }
+            { button(access_name(access), || show_dialog(Dialog::ProjectSettings))
+                .icon(access_icon).look("quiet small").html() }
+            { button(model, || show_dialog(Dialog::Settings(SettingsTab::Model)))
+                .icon(Icon::SPARK).look("quiet small").html() }
             <span class="spacer" />
             if is_running {
                 { button(t("stop"), || actions::send(Command::Stop)).only_icon(Icon::STOP).look("stop").html() }

@@ -42,7 +42,10 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
             { reason(ending, is_latest) }
             if !unverified.is_empty() {
                 { callout(Tone::Warning, html! {
-                    <><strong>{ title(Message::new("claims-unverified"), unverified.len()) }</strong>{ claims(&unverified) }</>
+                    <>
+                        <strong>{ title(Message::new("claims-unverified"), unverified.len()) }</strong>
+                        { claims(&unverified) }
+                    </>
                 }, vec![]) }
             }
             <div class="footnotes">

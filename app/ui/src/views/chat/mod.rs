@@ -57,7 +57,8 @@ fn header(app: &State) -> Html {
         |label, icon, pane: Pane| button(label, move || show_pane(Some(pane.clone()))).icon(icon).look("quiet");
     html! {
         <header class="bar">
-            { button(t("sidebar"), || actions::show_sidebar(true)).only_icon(Icon::MENU).look("quiet sidebar-toggle").html() }
+            { button(t("sidebar"), || actions::show_sidebar(true))
+                .only_icon(Icon::MENU).look("quiet sidebar-toggle").html() }
             <h1>{ app.summary().map_or_else(|| t("new-conversation"), |summary| summary.title.clone()) }</h1>
             if app.pane.is_none() {
                 { opener(t("files"), Icon::FOLDER, Pane::Files).html() }

@@ -90,7 +90,9 @@ fn card(class: &'static str, icon: Icon, title: String, changes: &[Change], butt
         <section class={classes!("outcome", class)} aria-label={title.clone()}>
             <header>
                 <strong>{ icon.html() }{ title }</strong>
-                <div class="buttons">{ for buttons.into_iter().flatten().map(|button| button.look("small").html()) }</div>
+                <div class="buttons">
+                    { for buttons.into_iter().flatten().map(|button| button.look("small").html()) }
+                </div>
             </header>
             <ul>{ for changes.iter().take(FILES_SHOWN).map(row) }</ul>
             if hidden > 0 { <p class="hint">{ Message::new("and-more").count("count", hidden).text() }</p> }

@@ -48,7 +48,8 @@ pub fn General() -> Html {
                 </fieldset>
             </div>
             <footer>
-                { button(t("read-data-notice"), || show_dialog(Dialog::DataNotice)).icon(Icon::SHIELD).look("quiet").html() }
+                { button(t("read-data-notice"), || show_dialog(Dialog::DataNotice))
+                    .icon(Icon::SHIELD).look("quiet").html() }
                 <span class="spacer" />
                 { button(t("done"), close_dialog).look("primary").html() }
             </footer>

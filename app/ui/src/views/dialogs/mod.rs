@@ -89,13 +89,19 @@ fn Modal(props: &ModalProps) -> Html {
 
 fn settings(shown: SettingsTab) -> Html {
     const TABS: [SettingsTab; 3] = [SettingsTab::Model, SettingsTab::SideModel, SettingsTab::General];
-    let labels = vec![t("tab-model"), t("tab-side-model"), t("tab-general")];
+    let labels = [t("tab-model"), t("tab-side-model"), t("tab-general")];
     let active = TABS.iter().position(|tab| *tab == shown).unwrap_or(0);
-    // All stay mounted, so that looking at another tab loses nothing.
     let forms =
         [html! { <ModelForm is_side=false /> }, html! { <ModelForm is_side=true /> }, html! { <general::General /> }];
-    let panels: Html = (forms.into_iter().zip(&labels).enumerate())
-        .map(|(index, (form, label))| html! { <div role="tabpanel" aria-label={label.clone()} hidden={index != active}>{ form }</div> })
-        .collect();
-    html! { <>{ tabs(labels.iter().map(Html::from).collect(), active, Callback::from(|index: usize| show_dialog(Dialog::Settings(TABS[index])))) }{ panels }</> }
+    // All stay mounted, so that looking at another tab loses nothing.
+    let panel = |(index, form): (usize, Html)| {
+        html! { <div role="tabpanel" aria-label={labels[index].clone()} hidden={index != active}>{ form }</div> }
+    };
+    let choose = Callback::from(|index: usize| show_dialog(Dialog::Settings(TABS[index])));
+    html! {
+        <>
+            { tabs(labels.iter().map(Html::from).collect(), active, choose) }
+            { for forms.into_iter().enumerate().map(panel) }
+        </>
+    }
 }

@@ -67,7 +67,8 @@ pub fn ModelForm(&Props { is_side }: &Props) -> Html {
                     { server_fields(slot, &form) }
                     { key_field(slot, &form) }
                     { name_field(slot, &form) }
-                    { checkbox(t("remember-key"), t("remember-key-note"), remember, move |on| remember_choice.set(Some(on))) }
+                    { checkbox(t("remember-key"), t("remember-key-note"), remember,
+                        move |on| remember_choice.set(Some(on))) }
                 }
                 if current.is_none() || form.preset().is_some_and(|preset| preset.local) {
                     <Shortcuts form={form.clone()} />
@@ -180,7 +181,8 @@ fn key_field(slot: &str, form: &Handle) -> Html {
         }
     };
     let input = html! {
-        <input id={id.clone()} class="key" type="password" autocomplete="off" value={form.model.key.clone().unwrap_or_default()}
+        <input id={id.clone()} class="key" type="password" autocomplete="off"
+            value={form.model.key.clone().unwrap_or_default()}
             oninput={editing(form, Edit::Key)} {onchange} />
     };
     field(&id, t("api-key"), input, Some(key_hint(form.preset())))
@@ -191,14 +193,17 @@ fn name_field(slot: &str, form: &Handle) -> Html {
     let can_list = origin(&form.model.base_url).is_some() && !needs_key(&form.model);
     let icon = if form.listing == Probe::Waiting { Icon::SPINNER } else { Icon::SEARCH };
     let option = |name: &&String| {
-        html! { <option key={name.as_str()} value={(*name).clone()} selected={**name == form.model.name}>{ name.as_str() }</option> }
+        let selected = **name == form.model.name;
+        html! { <option key={name.as_str()} value={(*name).clone()} {selected}>{ name.as_str() }</option> }
     };
     let control = html! {
         <>
             <div class="inline">
-                <input id={id.clone()} type="text" autocomplete="off" spellcheck="false" placeholder={t("model-name-placeholder")}
+                <input id={id.clone()} type="text" autocomplete="off" spellcheck="false"
+                    placeholder={t("model-name-placeholder")}
                     value={form.model.name.clone()} oninput={editing(form, Edit::Name)} />
-                { button(t("list-models"), move || list(&listed, listed.finished())).icon(icon).disabled(!can_list).html() }
+                { button(t("list-models"), move || list(&listed, listed.finished()))
+                    .icon(icon).disabled(!can_list).html() }
             </div>
             if !names.is_empty() {
                 // With one row it would turn into a drop-down.

@@ -70,7 +70,9 @@ pub fn Shortcuts(Props { form }: &Props) -> Html {
             if form.provider.is_none() {
                 <fieldset>
                     <legend>{ t("no-key-yet") }</legend>
-                    <div class="tiles">{ free }{ tile(Icon::COMPUTER, t("find-local"), t("find-local-note"), find) }</div>
+                    <div class="tiles">
+                        { free }{ tile(Icon::COMPUTER, t("find-local"), t("find-local-note"), find) }
+                    </div>
                 </fieldset>
             } else if form.preset().is_some_and(|preset| preset.local) {
                 <div class="buttons">{ button(t("find-local"), find).icon(Icon::COMPUTER).html() }</div>

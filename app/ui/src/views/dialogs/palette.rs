@@ -68,9 +68,11 @@ pub fn Palette() -> Html {
         <>
             <label class="search">
                 { Icon::SEARCH.html() }
-                <input type="text" role="combobox" autofocus=true autocomplete="off" spellcheck="false" aria-expanded="true"
+                <input type="text" role="combobox" autofocus=true autocomplete="off" spellcheck="false"
+                    aria-expanded="true"
                     aria-controls="commands" aria-activedescendant={(count > 0).then(|| format!("commands-{index}"))}
-                    aria-label={t("palette-placeholder")} placeholder={t("palette-placeholder")} {value} {oninput} {onkeydown} />
+                    aria-label={t("palette-placeholder")} placeholder={t("palette-placeholder")} {value} {oninput}
+                    {onkeydown} />
             </label>
             { listbox("commands", t("palette"), choices, index, choose) }
             if count == 0 { <p class="hint" role="status">{ t("no-matches") }</p> }

@@ -30,6 +30,10 @@ pub fn ProjectForm() -> Html {
         radio("access", access_name(access), Some(note), current.access == access, choose)
     };
     let toggle = |name: &'static str| move |on: bool| settings::set(json!({ name: on }));
+    let ask_first =
+        checkbox(t("ask-first"), t("ask-first-note"), current.ask_before_commands, toggle("askBeforeCommands"));
+    let follows = current.use_agents_file == Some(true);
+    let follow_agents = checkbox(t("agents-setting"), t("agents-setting-note"), follows, toggle("useAgentsFile"));
     let save_patterns = |text: String| {
         let patterns: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         settings::set(json!({ "privateFiles": patterns }));
@@ -48,10 +52,8 @@ pub fn ProjectForm() -> Html {
                     { access(Access::Review, t("access-review-note")) }
                     { access(Access::Auto, t("access-auto-note")) }
                 </fieldset>
-                { checkbox(t("ask-first"), t("ask-first-note"), current.ask_before_commands, toggle("askBeforeCommands")) }
-                if open.has_agents_file {
-                    { checkbox(t("agents-setting"), t("agents-setting-note"), current.use_agents_file == Some(true), toggle("useAgentsFile")) }
-                }
+                { ask_first }
+                if open.has_agents_file { { follow_agents } }
                 { field("private-files", t("private-files"), private_files, Some(t("private-files-hint").into())) }
             </div>
             <footer>

@@ -19,7 +19,9 @@ pub fn confirm(asked: &Confirmation) -> Html {
     html! {
         <>
             <p class="dialog-body">{ &asked.consequence }</p>
-            <footer>{ button(t("cancel"), close_dialog).autofocus().html() }{ agree.look("primary danger").html() }</footer>
+            <footer>
+                { button(t("cancel"), close_dialog).autofocus().html() }{ agree.look("primary danger").html() }
+            </footer>
         </>
     }
 }
@@ -58,7 +60,8 @@ fn NamePrompt(props: &Props) -> Html {
         close_dialog();
     });
     let control = html! {
-        <input id="name" ref={input} type="text" autofocus=true autocomplete="off" maxlength="120" value={(*text).clone()}
+        <input id="name" ref={input} type="text" autofocus=true autocomplete="off" maxlength="120"
+            value={(*text).clone()}
             oninput={typed(move |text| setter.set(text))} />
     };
     html! {

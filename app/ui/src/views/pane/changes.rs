@@ -62,7 +62,9 @@ fn draft(app: &State) -> Html {
                 <h2>{ title }</h2>
                 <div class="buttons">{ discard.look("quiet small").html() }{ apply.look("primary small").html() }</div>
             </header>
-            if conflicts > 0 { <p class="hint">{ Message::new("conflicts-first").count("count", conflicts).text() }</p> }
+            if conflicts > 0 {
+                <p class="hint">{ Message::new("conflicts-first").count("count", conflicts).text() }</p>
+            }
             <Capped class="changed-files" {length} {row} />
         </section>
     }
@@ -163,6 +165,7 @@ pub fn kind_tag(change: &Change) -> Html {
         _ if change.conflict => (Some("conflict"), t("kind-conflict")),
         ChangeKind::Added => (Some("added"), t("kind-added")),
         ChangeKind::Modified => (Some("modified"), t("kind-modified")),
+        ChangeKind::Moved => (None, t("kind-moved")),
         ChangeKind::Deleted => (Some("removed"), t("kind-deleted")),
     };
     html! { <span class={classes!("tag", class)}>{ word }</span> }

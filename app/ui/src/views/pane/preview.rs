@@ -35,11 +35,13 @@ pub fn FilePreview(Props { path }: &Props) -> Html {
     html! {
         <div class="pane-page preview">
             <div class="pane-tools">
-                { button(t("back-to-files"), || show_pane(Some(Pane::Files))).only_icon(Icon::BACK).look("quiet small").html() }
+                { button(t("back-to-files"), || show_pane(Some(Pane::Files)))
+                    .only_icon(Icon::BACK).look("quiet small").html() }
                 <h2 title={path.clone()}>{ paths::name(path) }</h2>
                 { app.changes.draft.iter().find(|change| change.path == *path).map(kind_tag) }
                 <span class="spacer" />
-                { button(t("download"), move || files::download(saved.clone())).icon(Icon::DOWNLOAD).look("quiet small").html() }
+                { button(t("download"), move || files::download(saved.clone()))
+                    .icon(Icon::DOWNLOAD).look("quiet small").html() }
             </div>
             <section class="pane-scroll" tabindex="0" aria-label={path.clone()}>{ body }</section>
         </div>
@@ -58,7 +60,9 @@ fn content(path: &str, preview: &Preview, bytes: &JsValue) -> Html {
             with_cut_note(html! { <Markdown text={text.clone()} directory={paths::parent(path).to_string()} /> }, *cut)
         }
         Preview::Image { media_type } => {
-            html! { <Picture name={paths::name(path).to_string()} media_type={media_type.clone()} bytes={bytes.clone()} /> }
+            html! {
+                <Picture name={paths::name(path).to_string()} media_type={media_type.clone()} bytes={bytes.clone()} />
+            }
         }
         Preview::Binary { size } => {
             let note = Message::new("no-preview-note").with("size", paths::size(*size)).text();

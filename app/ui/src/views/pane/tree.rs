@@ -55,7 +55,11 @@ fn Listing(ListingProps { path }: &ListingProps) -> Html {
         Some(Ok((entries, _))) => {
             let entries = entries.clone();
             let length = entries.len();
-            let row = move |index: usize| html! { <Entry key={entries[index].path.as_str()} entry={entries[index].clone()} /> };
+            let row = move |index: usize| {
+                html! {
+                    <Entry key={entries[index].path.as_str()} entry={entries[index].clone()} />
+                }
+            };
             html! { <Capped class="listing" {length} {row} /> }
         }
     }
@@ -80,10 +84,13 @@ fn Entry(EntryProps { entry }: &EntryProps) -> Html {
     };
     html! {
         <li>
-            <button type="button" class="button row" aria-expanded={is_dir.then(|| is_open.to_string())} {onclick} {onkeydown}>
+            <button type="button" class="button row" aria-expanded={is_dir.then(|| is_open.to_string())} {onclick}
+                {onkeydown}>
                 { if is_dir { Icon::CHEVRON } else { Icon::of_file(&entry.path) }.html() }
                 <span class="label">{ paths::name(&entry.path) }</span>
-                if is_private { <span class="tag" title={t("private-file-note")}>{ Icon::LOCK.html() }{ t("private-file") }</span> }
+                if is_private {
+                    <span class="tag" title={t("private-file-note")}>{ Icon::LOCK.html() }{ t("private-file") }</span>
+                }
                 { app.changes.draft.iter().find(|change| change.path == entry.path).map(kind_tag) }
             </button>
             if is_open { <Listing path={entry.path.clone()} /> }

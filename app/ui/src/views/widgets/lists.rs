@@ -34,7 +34,8 @@ pub fn listbox(id: &'static str, label: String, choices: Vec<Choice>, active: us
         html! {
             <li role="option" id={format!("{id}-{index}")} aria-selected={(index == active).to_string()}
                 onclick={choose.reform(move |_| index)}>
-                { choice.icon.html() }<span class="label">{ choice.label }</span><span class="note">{ choice.note }</span>
+                { choice.icon.html() }<span class="label">{ choice.label }</span>
+                <span class="note">{ choice.note }</span>
             </li>
         }
     };

@@ -31,6 +31,8 @@ const SCRIPTS = {
   'functions and arrays': 'declare -A seen; add() { seen[$1]=$((${seen[$1]:-0} + 1)); }; add a; add a; echo ${seen[a]}',
   'strict mode': `set -euo pipefail; trap 'echo cleaned' EXIT; cat missing | sort; echo unreachable`,
   'comparing files': 'diff <(cut -d, -f1 exports/jan.csv) <(cut -d, -f1 exports/feb*); sha256sum orders.json',
+  'checksums with a file missing': 'sha256sum orders.json missing notes/todo.md; echo $?; echo a | md5sum',
+  'an archive that is missing': 'tar -xf missing.tar || echo failed; tar -czf a.tgz notes; tar -xzOf a.tgz notes/todo.md; rm a.tgz',
   'an endless producer': 'yes row | head -n 2',
 };
 
@@ -60,9 +62,7 @@ test('exec starts a fresh shell in its cwd', async (t) => {
   assert.notEqual((await app.exec('ls', { cwd: 'missing' })).exitCode, 0);
 });
 
-const abortsScript = { todo: 'a file error in tee, tar, gzip or file ends the whole script' };
-
-test('a command that cannot write its file fails alone', abortsScript, async (t) => {
+test('a command that cannot write its file fails alone', async (t) => {
   const app = await start(t);
   await app.openNew(FILES);
   const { stdout } = await app.exec('echo before; echo x | tee missing/a.txt; echo "after $?"');

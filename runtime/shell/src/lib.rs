@@ -1,12 +1,13 @@
 //! Bash over the workspace, built on bashkit.
 
+mod contained;
 mod files;
 mod programs;
 
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use bashkit::{Bash, Error, ExecutionLimits, MemoryLimits, SessionLimits, StreamData};
+use bashkit::{Bash, BashBuilder, Error, ExecutionLimits, FileSystem, MemoryLimits, SessionLimits, StreamData};
 use deskhand_process::{Job, Output, ROOT, System, TMP};
 use send_wrapper::SendWrapper;
 
@@ -22,22 +23,15 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
         return Output::failure(1, format!("bash: cd: {}: No such directory\n", job.cwd));
     }
     let system: Shared = Arc::new(SendWrapper::new(system));
-    let mut shell = Bash::builder()
-        .fs(Arc::new(files::Files(system.clone())))
-        .follow_symlinks(false)
+    let mended = contained::ENDING_THE_SCRIPT.into_iter().chain(contained::CHECKSUMS);
+    let mut shell = mended
+        .fold(builder(Arc::new(files::Files(system.clone()))), |builder, name| {
+            builder.builtin(name, Box::new(contained::Contained(name)))
+        })
         .cwd(&job.cwd)
-        .username("user")
-        .hostname("deskhand")
         .env("HOME", ROOT)
         .env("TMPDIR", TMP)
         .env("LANG", "C.UTF-8")
-        .limits(limits())
-        .session_limits(SessionLimits::unlimited())
-        .memory_limits(MemoryLimits {
-            max_total_variable_bytes: MAX_BYTES,
-            max_array_entries: 10_000_000,
-            ..MemoryLimits::default()
-        })
         .builtin("office", Box::new(programs::Spawned { program: "office", system }))
         .builtin_filter(|name| programs::advice(name).is_none())
         .command_resolver(Arc::new(programs::Missing))
@@ -67,6 +61,19 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
             Output { exit_code: 2, ..output }
         }
     }
+}
+
+fn builder(files: Arc<dyn FileSystem>) -> BashBuilder {
+    let memory =
+        MemoryLimits { max_total_variable_bytes: MAX_BYTES, max_array_entries: 10_000_000, ..MemoryLimits::default() };
+    Bash::builder()
+        .fs(files)
+        .follow_symlinks(false)
+        .username("user")
+        .hostname("deskhand")
+        .limits(limits())
+        .session_limits(SessionLimits::unlimited())
+        .memory_limits(memory)
 }
 
 /// Time is not limited here: the engine ends the shell's worker, which also stops a loop that never yields.

@@ -10,8 +10,13 @@ const CHANGED: &str = "updated edited changed modified fixed corrected rewrote r
 const DELETED: &str = "deleted removed 删除";
 /// After these a file is no longer where it was.
 const MOVED: &str = "renamed moved was formerly 重命名 移动";
-const DOUBT: &str = "no not cannot never without unable failed missing if unless would could should can may might will shall want \
-    e.g such try please 没有 无法 未 不存在 如果 可以";
+/// Just before a verb, these take its claim back.
+const NOT_DONE: &str = "not never cannot be would could should if unless 没有 无法 未 如果 可以";
+/// With no verb, these leave open whether a file is there.
+const DOUBT: &str = "no not cannot never without unable failed missing if unless would could should can might will shall \
+    want e.g such try please 没有 无法 未 不存在 如果 可以";
+/// "You can open it" is no doubt.
+const POINTING: &str = "see find open review download view check 查看 打开";
 const FILLERS: &str = "a an the your new both two also one-page file files workbook spreadsheet document report summary word excel \
     called named and successfully out";
 const EARLIER: &str = "earlier previously already before 之前";
@@ -93,33 +98,50 @@ fn name_start(text: &str, is_known: &dyn Fn(&str) -> bool) -> Option<usize> {
 
 /// `gap` is the text since the last file's name, of which `carried` was said.
 fn said(sentence: &str, start: usize, end: usize, gap: &str, carried: Option<Said>) -> Said {
-    let clause = [" but ", " so ", "但"]
-        .iter()
-        .fold(&sentence[..start], |clause, turn| clause.rsplit(turn).next().unwrap_or(clause));
+    let clause = last_part(&sentence[..start], &[" but ", " so ", "但"]);
     let after: Vec<_> = words(&sentence[end..]).take(4).collect();
-    if has_word(clause, DOUBT)
-        || after.iter().take(3).any(|word| is_in(word, "not no missing") || word.ends_with("n't"))
+    let predicate =
+        after.iter().position(|word| !is_in(word, "was has is were have does did could been now successfully"));
+    let predicate_word = predicate.map(|at| after[at].as_str()).unwrap_or_default();
+    let has_auxiliary = predicate.is_some_and(|at| at > 0);
+    if predicate_word.ends_with("n't")
+        || (has_auxiliary && is_in(predicate_word, "not missing no"))
         || sentence[end..].contains("不存在")
     {
         return Said::Nothing;
     }
-    let is_passive = after.first().is_some_and(|word| is_in(word, "was has is were have"));
-    let passive = after
-        .iter()
-        .find(|word| !is_in(word, "was has is were have been now successfully"))
-        .filter(|_| is_passive)
-        .and_then(|word| verb(word));
     let is_destination =
         words(gap).filter(|word| !is_in(word, FILLERS)).last().is_some_and(|word| is_in(&word, "to into as"));
     let to_destination =
         || words(clause).filter_map(|word| verb(&word)).last().filter(|said| is_destination && *said != Said::Deleted);
-    let listed = || carried.filter(|_| words(gap).all(|word| is_in(&word, FILLERS)));
-    match passive.or_else(|| verb_before(gap)).or_else(to_destination).or_else(listed) {
+    let listed = carried.filter(|_| words(gap).all(|word| is_in(&word, FILLERS)));
+    let is_pointed_at = has_word(clause, POINTING) && !is_taken_back(clause);
+    match verb(predicate_word).filter(|_| has_auxiliary).or_else(|| verb_before(gap)).or_else(to_destination) {
+        Some(_) if is_taken_back(up_to_verb(last_part(clause, &[", ", "，"]))) => Said::Nothing,
         Some(Said::Changed) if has_word(sentence, EARLIER) => Said::Made,
         Some(said) => said,
-        None if has_word(clause, MOVED) && !is_destination => Said::Nothing,
-        None => Said::Exists,
+        None => listed.unwrap_or(match has_word(clause, DOUBT) && !is_pointed_at {
+            false if !has_word(clause, MOVED) || is_destination => Said::Exists,
+            _ => Said::Nothing,
+        }),
     }
+}
+
+fn last_part<'a>(text: &'a str, breaks: &[&str]) -> &'a str {
+    breaks.iter().fold(text, |text, mark| text.rsplit(mark).next().unwrap_or(text))
+}
+
+/// What follows the verb, as in "saved the rows that did not match to", takes nothing back.
+fn up_to_verb(clause: &str) -> &str {
+    let starts = clause.match_indices(' ').map(|(at, _)| at);
+    starts
+        .rev()
+        .find(|at| words(&clause[*at..]).next().and_then(|word| verb(&word)).is_some())
+        .map_or(clause, |at| &clause[..at])
+}
+
+fn is_taken_back(text: &str) -> bool {
+    has_word(text, NOT_DONE)
 }
 
 /// The verb whose object comes right after `text`.
@@ -149,7 +171,7 @@ fn is_in(word: &str, list: &str) -> bool {
 
 fn has_word(text: &str, list: &str) -> bool {
     let has_chinese = list.split_whitespace().any(|listed| !listed.is_ascii() && text.contains(listed));
-    has_chinese || words(text).any(|word| is_in(&word, list) || (list == DOUBT && word.ends_with("n't")))
+    has_chinese || words(text).any(|word| is_in(&word, list) || (is_in("not", list) && word.ends_with("n't")))
 }
 
 #[cfg(test)]
@@ -187,8 +209,25 @@ mod tests {
     }
 
     #[test]
+    fn a_polite_or_negative_word_nearby_hides_no_claim() {
+        for answer in [
+            "No problem, I created a.xlsx with no errors.",
+            "As you can see I saved the rows that did not match to a.xlsx.",
+        ] {
+            check(answer, &[("a.xlsx", Made)]);
+        }
+        for answer in ["You can find the May totals in a.xlsx.", "Please open a.xlsx.", "a.xlsx is ready."] {
+            check(answer, &[("a.xlsx", Exists)]);
+        }
+    }
+
+    #[test]
     fn doubts_and_offers_claim_nothing() {
         check("I couldn't find may.csv, but I created a.xlsx.", &[("may.csv", Nothing), ("a.xlsx", Made)]);
+        check(
+            "I haven't created a.xlsx. It could be saved as b.csv. You can add c.json.",
+            &[("a.xlsx", Nothing), ("b.csv", Nothing), ("c.json", Nothing)],
+        );
         check("june.csv does not exist. I can make b.pdf if you like.", &[("june.csv", Nothing), ("b.pdf", Nothing)]);
     }
 

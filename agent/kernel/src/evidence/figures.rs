@@ -180,7 +180,9 @@ fn is_count_or_date(before: &str, digits: &str, after: &str) -> bool {
     let is_day =
         value <= 31.0 && (is_month(&previous) || is_month(&next) || after.trim_start().starts_with(['日', '号']));
     let is_place = ["line", "lines", "row", "page"].contains(&previous.as_str());
-    value <= SMALL || (1900.0..=2100.0).contains(&value) || is_day || is_place
+    let is_result = ["is", "was", "totals", "total"].contains(&previous.as_str())
+        && ["total", "sum", "average"].iter().any(|word| before.to_lowercase().contains(word));
+    !is_result && (value <= SMALL || (1900.0..=2100.0).contains(&value) || is_day || is_place)
 }
 
 #[cfg(test)]
@@ -219,6 +221,7 @@ mod tests {
             ("12,000 units.", "12345"),
             ("Up 35.6%.", "0.3456"),
             ("It is 87.", "870 8.7"),
+            ("The total is 2010.", "2001"),
         ] {
             assert!(!is_supported(claim, output), "{claim}");
         }

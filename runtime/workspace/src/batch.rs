@@ -114,6 +114,7 @@ impl Workspace {
         {
             return Ok(());
         }
+        let _turn = self.folder.turn_for(content.size).await;
         let bytes = self.store.borrow().get(content).map_err(storage_problem)?;
         let relative = path::display(path);
         self.folder.disk.write(relative, &bytes).await.map_err(|error| file_problem(path, error))?;

@@ -73,6 +73,14 @@ impl Workspace {
         self.conflicts.replace(conflicts.into_iter().flatten().collect());
     }
 
+    /// What the folder held at `file` before `turn` changed it, in the draft or under automatic access.
+    pub async fn before_turn(&self, file: &str, turn: &str) -> Option<Vec<u8>> {
+        match self.versions(file, Some(turn)).await {
+            Ok(versions) => versions.before,
+            Err(_) => self.versions(file, None).await.ok()?.before,
+        }
+    }
+
     /// For a file in the draft, `before` is what the folder holds now: that is what Apply would replace.
     pub async fn versions(&self, path: &str, entry: Option<&str>) -> Result<Versions, FileError> {
         let path = path::from_project(path);

@@ -6,10 +6,12 @@ use std::rc::Rc;
 
 use deskhand_process::{FileError, FileErrorKind, ROOT, Stat};
 use deskhand_protocol::Message;
+use futures::lock::{Mutex, MutexGuard};
 
 use crate::state::Fingerprint;
 use crate::{Disk, MAX_FILE_BYTES, path};
 
+const LARGE_BYTES: u64 = 8 << 20;
 pub const DIR: Stat = Stat { is_dir: true, size: 0, modified_ms: 0, mode: 0o755 };
 
 #[derive(Default)]
@@ -23,6 +25,7 @@ pub struct Listing {
 pub struct Folder {
     pub disk: Rc<dyn Disk>,
     pub ignores_case: bool,
+    one_large_file: Mutex<()>,
     listings: RefCell<HashMap<String, Rc<Listing>>>,
     stats: RefCell<HashMap<String, Option<Stat>>>,
     /// Outlives a job, since an entry is used only while the file's size and time are the same.
@@ -46,6 +49,7 @@ impl Folder {
         Ok(Self {
             disk,
             ignores_case,
+            one_large_file: Mutex::new(()),
             listings: RefCell::default(),
             stats: RefCell::default(),
             prints: RefCell::default(),
@@ -107,6 +111,7 @@ impl Folder {
     pub async fn read(&self, path: &str) -> Result<Vec<u8>, FileError> {
         let stat = self.stat(path).await?.ok_or(FileErrorKind::NotFound)?;
         check_size(stat.size)?;
+        let _turn = self.turn_for(stat.size).await;
         let (listed, bytes) = self.disk.read(path::display(path)).await?;
         if bytes.len() as u64 != listed {
             let message = format!(
@@ -116,6 +121,11 @@ impl Folder {
             return Err(FileError::new(FileErrorKind::Other, message));
         }
         Ok(bytes)
+    }
+
+    /// Large files move one at a time, as many at once would not fit in memory.
+    pub async fn turn_for(&self, size: u64) -> Option<MutexGuard<'_, ()>> {
+        if size > LARGE_BYTES { Some(self.one_large_file.lock().await) } else { None }
     }
 
     /// What is at `path`, with a file's bytes.

@@ -7,4 +7,4 @@ mod parse;
 pub mod print;
 
 pub use document::{Block, Content, Document, Span, Style, Table, plain_text};
-pub use parse::parse;
+pub use parse::{parse, parse_passage};

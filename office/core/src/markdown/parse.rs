@@ -15,6 +15,13 @@ const MAX_MEGABYTES: usize = 10;
 const MAX_DEPTH: usize = 40;
 
 pub fn parse(markdown: &str, notes: &mut Vec<String>) -> Result<Document> {
+    let mut document = parse_passage(markdown, notes)?;
+    settle_headings(&mut document);
+    Ok(document)
+}
+
+/// For Markdown that goes into an existing document: no heading becomes the title, and all keep their levels.
+pub fn parse_passage(markdown: &str, notes: &mut Vec<String>) -> Result<Document> {
     if markdown.len() > MAX_MEGABYTES * 1_000_000 {
         return Err(Error::too_large(format!("{MAX_MEGABYTES} MB of Markdown")));
     }
@@ -39,7 +46,6 @@ pub fn parse(markdown: &str, notes: &mut Vec<String>) -> Result<Document> {
     findings.notes.dedup();
     notes.extend(findings.notes.into_iter().take(10));
     (document.footnotes, document.images) = (footnotes, findings.images);
-    settle_headings(&mut document);
     Ok(document)
 }
 

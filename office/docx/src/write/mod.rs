@@ -1,153 +1,188 @@
-//! Writes a new DOCX file. How it looks is in `styles.xml`.
-//!
-//! The XML is our own: the editing engines bring megabytes of fonts and layout that writing does not need.
+//! Turns Markdown into a new document, or into a passage for an existing one. Our own look is in `styles.xml`.
 
 mod blocks;
-mod image;
-mod language;
+mod contents;
+mod drawing;
+mod footnotes;
+pub mod language;
+mod look;
+mod margins;
 mod numbering;
-mod parts;
 mod runs;
+mod stationery;
 mod table;
 
 use std::collections::HashMap;
 
-use unicode_width::UnicodeWidthStr;
-
-pub use language::language_tag;
-
+use deskhand_office_core::dom::{Element, Node};
 use deskhand_office_core::error::Result;
-use deskhand_office_core::markdown::{Document, plain_text};
-use deskhand_office_core::xml::escape;
-use image::Image;
+use deskhand_office_core::markdown::Document;
+
+use crate::markup::{fragment, free_id};
+use crate::page::Page;
+use crate::word::Word;
+use crate::{estimate, placeholders};
+use drawing::Image;
 use language::Languages;
+use look::Look;
 use numbering::Numbering;
-use parts::Parts;
+pub use stationery::Paper;
 
-const DRAWING: &str = "http://schemas.openxmlformats.org/drawingml/2006";
-const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-
-/// Lengths are in twentieths of a point, as in Word.
-const MARGIN: usize = 1304;
-
-#[derive(Clone, Copy, Default)]
-pub enum Paper {
-    #[default]
-    A4,
-    Letter,
-}
-
-impl Paper {
-    fn size(self) -> (usize, usize) {
-        match self {
-            Self::A4 => (11906, 16838),
-            Self::Letter => (12240, 15840),
-        }
-    }
-}
+/// The bytes of each image, by the path that the Markdown gives.
+pub type Images = HashMap<String, Vec<u8>>;
 
 #[derive(Default)]
 pub struct Options {
-    pub paper: Paper,
+    pub paper: Option<Paper>,
     pub language: Option<String>,
+    pub contents: bool,
+    pub header: Option<String>,
+    pub footer: Option<String>,
+    /// The extension of the file to make.
+    pub extension: String,
 }
 
-/// What the parts of one file share while they are written.
-struct Writer<'a> {
+/// Where a passage will stand.
+pub struct Surroundings<'a> {
+    pub part: &'a str,
+    pub width: f64,
+    /// The id of the style for its ordinary paragraphs.
+    pub body_style: &'a str,
+}
+
+/// What the parts of one file share while they are written. Lengths are in twips.
+struct Writer<'a, 'file> {
+    word: &'a mut Word<'file>,
     document: &'a Document,
+    look: Look,
     languages: Languages,
     text_width: usize,
     text_height: usize,
     images: HashMap<&'a str, Image>,
     numbering: Numbering,
-    /// The bookmark for each heading's Markdown anchor.
+    /// The number of the heading behind each Markdown anchor.
     anchors: HashMap<String, usize>,
     /// The labels of the footnotes, in the order that they were first used.
     footnotes: Vec<&'a str>,
+    first_footnote: u64,
     in_footnote: bool,
     after_table: bool,
-    headings: usize,
-    drawings: usize,
-    /// The XML and the relationships of the part being written.
+    /// Whether the paragraph being written runs from right to left.
+    is_reversed: bool,
+    /// How many have been written. `None` in a passage, whose headings get no bookmarks.
+    headings: Option<usize>,
+    /// For bookmarks and drawings.
+    next_id: u64,
+    /// The part being written, its new XML, and the id of each relationship by its part and target.
+    part: String,
     xml: String,
-    relationships: Vec<String>,
+    links: HashMap<(String, String), String>,
 }
 
-/// `images` holds the bytes for each of `document.images`.
-pub fn write(document: &Document, mut images: HashMap<String, Vec<u8>>, options: &Options) -> Result<Vec<u8>> {
-    let (width, height) = options.paper.size();
-    let mut writer = Writer {
-        document,
-        languages: Languages::of(&document.text(), options.language.as_deref()),
-        text_width: width - 2 * MARGIN,
-        text_height: height - 2 * MARGIN,
-        images: HashMap::new(),
-        numbering: Numbering::default(),
-        anchors: blocks::anchors(document),
-        footnotes: Vec::new(),
-        in_footnote: false,
-        after_table: false,
-        headings: 0,
-        drawings: 0,
-        xml: String::new(),
-        relationships: Vec::new(),
-    };
-    let mut media = Vec::new();
-    for (number, path) in (1..).zip(&document.images) {
-        let bytes = images.remove(path).unwrap_or_default();
-        let image = Image::measure(number, &bytes).map_err(|error| error.about(path))?;
-        media.push((format!("word/{}", image.part), bytes));
-        writer.images.insert(path, image);
-    }
+/// Returns the file, and a report on its length and on the placeholders that are left in it.
+pub fn write(
+    document: &Document,
+    images: Images,
+    template: Option<&[u8]>,
+    options: &Options,
+) -> Result<(Vec<u8>, String)> {
+    let languages = Languages::of(&document.text(), options.language.as_deref());
+    let blank = stationery::blank(&languages)?;
+    let mut word = Word::open_to_change(template.unwrap_or(&blank))?;
+    stationery::prepare(&mut word, document, options)?;
+    let (main, page) = (word.main.clone(), Page::of(word.body()?.child("sectPr")));
 
-    let mut parts = Parts::default();
-    for name in ["styles", "settings", "numbering", "footnotes"] {
-        writer.relate(name, &format!("{name}.xml"));
-    }
-    let footer = writer.relate("footer", "footer.xml");
-    writer.body();
-    let body = format!(
-        r#"<w:body>{}<w:sectPr><w:footerReference w:type="default" r:id="{footer}"/>
-        <w:pgSz w:w="{width}" w:h="{height}"/>
-        <w:pgMar w:top="{MARGIN}" w:right="{MARGIN}" w:bottom="{MARGIN}" w:left="{MARGIN}" w:header="624"
-          w:footer="624" w:gutter="0"/></w:sectPr></w:body>"#,
-        std::mem::take(&mut writer.xml)
-    );
-    parts.add_word("document", "document", &body, &std::mem::take(&mut writer.relationships));
-    writer.footnote_texts();
-    parts.add_word("footnotes", "footnotes", &writer.xml, &writer.relationships);
-    parts.add_word("numbering", "numbering", &writer.numbering.xml(), &[]);
-    parts.add_word("styles", "styles", &writer.languages.fill_in(include_str!("styles.xml")), &[]);
-    parts.add_word("settings", "settings", &writer.languages.fill_in(include_str!("settings.xml")), &[]);
-    parts.add_word("footer", "ftr", &writer.footer(), &[]);
-    parts.files.extend(media);
-    parts.pack(document)
+    let mut writer = Writer::new(&mut word, document, images, &main, page.text_width, languages)?;
+    (writer.anchors, writer.headings) = (blocks::anchors(document), Some(0));
+    writer.body(options.contents)?;
+    let blocks = writer.take()?;
+    writer.margins(options, template.is_none())?;
+    writer.finish()?;
+    word.body()?.children.splice(0..0, blocks.into_iter().map(Node::Element));
+
+    let pages = estimate::pages(&mut word)?;
+    let has_contents = contents::number_entries(word.body()?, &pages);
+    let caveat = if has_contents { " The page numbers in the contents are estimates too." } else { "" };
+    let report = format!("{pages}{caveat}\n{}", placeholders::left_over(&mut word)?);
+    Ok((word.finish()?, report))
 }
 
-impl Writer<'_> {
-    /// Adds a relationship from the part being written, and returns its id.
-    fn relate(&mut self, kind: &str, target: &str) -> String {
-        let id = format!("rId{}", self.relationships.len() + 1);
-        let mode = if kind == "hyperlink" { r#" TargetMode="External""# } else { "" };
-        let target = escape(target);
-        self.relationships
-            .push(format!(r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{mode}/>"#));
-        id
+/// The paragraphs and tables of `document`. The styles, lists, notes and pictures that they need are added to `word`.
+pub fn passage(word: &mut Word, document: &Document, images: Images, place: &Surroundings) -> Result<Vec<Element>> {
+    let languages = Languages::of(&document.text(), None);
+    let mut writer = Writer::new(word, document, images, place.part, place.width, languages)?;
+    writer.look.use_for_body(place.body_style);
+    writer.body(false)?;
+    let blocks = writer.take()?;
+    writer.finish().map(|()| blocks)
+}
+
+impl<'a, 'file> Writer<'a, 'file> {
+    fn new(
+        word: &'a mut Word<'file>,
+        document: &'a Document,
+        mut files: Images,
+        part: &str,
+        width: f64,
+        languages: Languages,
+    ) -> Result<Self> {
+        let mut images = HashMap::new();
+        for path in &document.images {
+            let image = Image::add(word, files.remove(path).unwrap_or_default());
+            images.insert(path.as_str(), image.map_err(|error| error.about(path))?);
+        }
+        let mut next_id = 1;
+        for story in word.stories()? {
+            next_id = next_id.max(free_id(word.part(&story.part)?));
+        }
+        let look = Look::of(word, &languages)?;
+        Ok(Self {
+            languages: languages.within(&look.styles),
+            look,
+            text_width: width as usize,
+            text_height: Page::of(word.body()?.child("sectPr")).text_height as usize,
+            numbering: Numbering::after(&word.copy_of("numbering")?),
+            first_footnote: free_id(&word.copy_of("footnotes")?),
+            word,
+            document,
+            images,
+            anchors: HashMap::new(),
+            footnotes: Vec::new(),
+            in_footnote: false,
+            after_table: false,
+            is_reversed: false,
+            headings: None,
+            next_id,
+            part: part.into(),
+            xml: String::new(),
+            links: HashMap::new(),
+        })
     }
 
-    fn footer(&self) -> String {
-        let title = plain_text(&self.document.title);
-        // A long title would push the number off its tab stop.
-        let title = if title.width() > 80 { String::new() } else { escape(&title) };
-        let mark = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
-        format!(
-            r#"<w:p><w:pPr><w:pStyle w:val="Footer"/><w:tabs><w:tab w:val="right" w:pos="{}"/></w:tabs></w:pPr><w:r>
-            <w:t>{title}</w:t><w:tab/></w:r>{}<w:r><w:instrText>PAGE</w:instrText></w:r>{}<w:r><w:t>1</w:t>
-            </w:r>{}</w:p>"#,
-            self.text_width,
-            mark("begin"),
-            mark("separate"),
-            mark("end"),
-        )
+    /// What has been written since the last call.
+    fn take(&mut self) -> Result<Vec<Element>> {
+        fragment(&std::mem::take(&mut self.xml))
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.footnote_texts()?;
+        self.numbering.save(self.word)?;
+        self.look.save(self.word)
+    }
+
+    fn new_id(&mut self) -> u64 {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    /// The id of a relationship from the part being written.
+    fn relate(&mut self, kind: &str, target: &str) -> Result<String> {
+        let key = (self.part.clone(), target.to_owned());
+        if let Some(id) = self.links.get(&key) {
+            return Ok(id.clone());
+        }
+        let id = self.word.editor.relate(&self.part, kind, target)?;
+        self.links.insert(key, id.clone());
+        Ok(id)
     }
 }

@@ -1,5 +1,4 @@
 <w:characterSpacingControl w:val="compressPunctuation"/>
-<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id="0"/></w:footnotePr>
 <!-- Without this, Word opens the file in Compatibility Mode. -->
 <w:compat>
   <w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/>

@@ -15,7 +15,7 @@
 </w:style>
 <w:style w:type="paragraph" w:styleId="BodyText">
   <w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="120" w:after="120" w:line="269" w:lineRule="auto"/></w:pPr>
+  <w:pPr><w:spacing w:before="120" w:after="120" w:line="{line-spacing}"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Title">
   <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
@@ -137,6 +137,27 @@
   <w:name w:val="footnote text"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="40"/></w:pPr>
   <w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="TOCHeading">
+  <w:name w:val="TOC Heading"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/>
+  <w:pPr><w:keepNext/><w:spacing w:before="340" w:after="100"/></w:pPr>
+  <w:rPr><w:b/><w:bCs/><w:color w:val="1F3864"/><w:sz w:val="30"/><w:szCs w:val="30"/></w:rPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="TOC1">
+  <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/>
+  <w:pPr><w:spacing w:before="100" w:after="40"/><w:ind w:left="0"/></w:pPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="TOC2">
+  <w:name w:val="toc 2"/><w:basedOn w:val="Normal"/>
+  <w:pPr><w:spacing w:before="40" w:after="40"/><w:ind w:left="280"/></w:pPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="TOC3">
+  <w:name w:val="toc 3"/><w:basedOn w:val="Normal"/>
+  <w:pPr><w:spacing w:before="40" w:after="40"/><w:ind w:left="560"/></w:pPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="Header">
+  <w:name w:val="header"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:rPr><w:color w:val="6B6B6B"/><w:sz w:val="17"/><w:szCs w:val="17"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Footer">
   <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>

@@ -5,6 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Writer;
 use super::blocks::Paragraph;
+use super::language::reads_leftward;
+use deskhand_office_core::error::Result;
 use deskhand_office_core::markdown::{Span, Table, plain_text};
 use deskhand_office_core::table::{is_number, is_total_label};
 use deskhand_office_core::text::is_east_asian;
@@ -15,29 +17,33 @@ const PADDING: usize = 240;
 /// A table this short moves to the next page whole.
 const UNBROKEN_ROWS: usize = 12;
 
-impl Writer<'_> {
-    pub(super) fn table(&mut self, table: &Table, indent: usize) {
+impl Writer<'_, '_> {
+    pub(super) fn table(&mut self, table: &Table, indent: usize) -> Result<()> {
         let texts: Vec<Vec<String>> =
             table.rows.iter().map(|row| row.iter().map(|cell| plain_text(cell)).collect()).collect();
-        let widths = widths(&texts, self.text_width - indent);
+        let widths = widths(&texts, self.room(indent));
         let alignments: Vec<_> =
             (0..widths.len()).map(|column| alignment(table.alignments[column], &texts[1..], column)).collect();
         let has_header = table.rows[0].iter().any(|cell| !cell.is_empty());
         let last = table.rows.len() - 1;
         let has_total = last > 1 && is_total_label(&texts[last][0]);
 
+        let is_reversed = reads_leftward(&texts.concat().concat());
+        let direction = if is_reversed { "<w:bidiVisual/>" } else { "" };
+        let has_our_style = self.look.table_style.is_none();
+        let table_style = self.look.table_style.clone().unwrap_or_else(|| self.look.id("ReportTable"));
         let grid: String = widths.iter().map(|width| format!(r#"<w:gridCol w:w="{width}"/>"#)).collect();
         let look = 0x600 + 0x20 * u32::from(has_header) + 0x40 * u32::from(has_total);
         self.xml += &format!(
-            r#"<w:tbl><w:tblPr><w:tblStyle w:val="ReportTable"/><w:tblW w:w="{}" w:type="dxa"/>
+            r#"<w:tbl><w:tblPr><w:tblStyle w:val="{table_style}"/>{direction}<w:tblW w:w="{}" w:type="dxa"/>
             <w:tblInd w:w="{indent}" w:type="dxa"/><w:tblLayout w:type="fixed"/><w:tblLook w:val="{look:04X}"/>
             </w:tblPr><w:tblGrid>{grid}</w:tblGrid>"#,
             widths.iter().sum::<usize>()
         );
         for (index, row) in table.rows.iter().enumerate().filter(|&(index, _)| index > 0 || has_header || last == 0) {
             let style = match index {
-                0 => "TableHeading",
-                _ if index == last && has_total => "TableTotal",
+                0 if has_our_style => "TableHeading",
+                _ if index == 0 || (index == last && has_total) => "TableTotal",
                 _ => "TableText",
             };
             // A row that might be taller than a page has to be allowed to split.
@@ -50,25 +56,34 @@ impl Writer<'_> {
                 self.cell(
                     cell,
                     width,
-                    index == 0,
-                    Paragraph { style, keep_with_next, alignment, ..Paragraph::default() },
-                );
+                    index == 0 && has_our_style,
+                    Paragraph {
+                        style,
+                        keep_with_next,
+                        alignment,
+                        is_reversed: is_reversed.then_some(true),
+                        ..Paragraph::default()
+                    },
+                )?;
             }
             self.xml += "</w:tr>";
         }
         self.xml += "</w:tbl>";
+        Ok(())
     }
 
-    fn cell(&mut self, spans: &[Span], width: usize, is_header: bool, paragraph: Paragraph) {
+    fn cell(&mut self, spans: &[Span], width: usize, is_header: bool, paragraph: Paragraph) -> Result<()> {
         // The table's style says the same, but a viewer that ignores it would show white text on white.
-        let header = r#"<w:shd w:val="clear" w:color="auto" w:fill="1F3864"/><w:vAlign w:val="bottom"/>"#;
+        let header =
+            format!(r#"<w:shd w:val="clear" w:color="auto" w:fill="{}"/><w:vAlign w:val="bottom"/>"#, self.look.accent);
         self.xml += &format!(
             r#"<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{}</w:tcPr>"#,
-            if is_header { header } else { "" }
+            if is_header { &header } else { "" }
         );
-        self.open_paragraph(paragraph);
-        self.runs(spans, width.saturating_sub(PADDING).max(CHARACTER));
+        self.open_paragraph(paragraph, &plain_text(spans));
+        self.runs(spans, width.saturating_sub(PADDING).max(CHARACTER))?;
         self.xml += "</w:p></w:tc>";
+        Ok(())
     }
 }
 

@@ -86,6 +86,14 @@ test('a changed workbook is compared cell by cell', async (t) => {
   assert.deepEqual(await marked.allTextContents(), ['7', '9']);
 });
 
+test('a move says where the file came from', async (t) => {
+  const app = await start(t);
+  await app.openNew({ 'a.txt': 'text' }, 'review');
+  await app.sh('mv a.txt b.txt');
+  await command(app.page, 'Review changes');
+  await app.page.getByText('Moved from a.txt').waitFor();
+});
+
 test('the user decides each conflict', async (t) => {
   const app = await start(t);
   const { page } = app;

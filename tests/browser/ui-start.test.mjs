@@ -88,7 +88,7 @@ test('at 360 px every screen fits and every control has a name', async (t) => {
   await check();
   for (const screen of ['Show files', 'Review changes', 'Project settings', 'Model settings']) {
     await command(page, screen);
-    await page.locator('.pane li, dialog footer').first().waitFor();
+    await page.locator('.pane li:visible, dialog footer:visible').first().waitFor();
     await check();
     await page.keyboard.press('Escape');
     await composer(page).waitFor();

@@ -64,7 +64,8 @@ test('the sample needs no folder, waits for a model, and its results can be down
 
   await app.connect(SCRIPT);
   await button(page, 'Continue').click();
-  await page.getByText('Not in your project yet').waitFor();
+  await page.getByText('claims verified').waitFor();
+  assert.equal(await page.getByText('Not in your project yet').count(), 1);
   const zip = await download(button(page, 'Download'));
   assert.equal(zip.name, 'Sample sales.zip');
   assert(['summary.docx', 'totals-by-region.xlsx'].every((name) => zip.bytes.includes(name)));

@@ -252,6 +252,7 @@ kind-modified = Edited
 kind-moved = Moved
 kind-deleted = Deleted
 kind-conflict = Conflict
+moved-from = Moved from { $path }
 conflicts-first = Decide on { $count ->
         [one] the conflict
        *[other] the { $count } conflicts

@@ -32,6 +32,9 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
     let app = use_app();
     let Some(Item::End(ending)) = app.items.get(index).map(|item| &**item) else { return Html::default() };
     let is_latest = index + 1 == app.items.len() && app.activity.running.is_none();
+    // A turn that was resumed ends again further down, and its changes are shown there.
+    let is_same_turn = |item: &Item| matches!(item, Item::End(later) if later.turn == ending.turn);
+    let was_resumed = app.items[index + 1..].iter().any(|item| is_same_turn(item));
     let (verified, unverified): (Vec<_>, Vec<_>) = ending.evidence.iter().partition(|claim| claim.holds);
     let title = |message: Message, count| Html::from(message.count("count", count).text());
     let copy = rows::answer_before(&app.items, index).map(String::from).map(|answer| {
@@ -61,7 +64,7 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
                 </div>
                 { copy }
             </div>
-            { turn_changes::view(&app, &ending.turn) }
+            if !was_resumed { { turn_changes::view(&app, &ending.turn) } }
         </div>
     }
 }

@@ -102,7 +102,7 @@ struct Props {
 
 #[component]
 fn ChangedFile(Props { change, applied, starts_open }: &Props) -> Html {
-    let expanded = use_state(|| *starts_open);
+    let expanded = use_state(|| *starts_open && change.kind != ChangeKind::Moved);
     let is_open = *expanded && !change.is_dir;
     let paths = || Some(vec![change.path.clone()]);
     let named = |message: Message| message.with("name", &change.path).text();
@@ -137,6 +137,9 @@ fn ChangedFile(Props { change, applied, starts_open }: &Props) -> Html {
                 </button>
                 { for buttons.into_iter().map(|button| button.look("quiet small").html()) }
             </div>
+            if let Some(origin) = &change.moved_from {
+                <p class="hint">{ Message::new("moved-from").with("path", origin).text() }</p>
+            }
             if change.conflict && applied.is_none() {
                 { callout(Tone::Warning, html! { <p>{ t("conflict-body") }</p> }, vec![
                     sending(t("conflict-keep"), Command::Discard { paths: paths() }),

@@ -27,7 +27,8 @@ try {
 
 function printSizes() {
   printHeader('File', 'Bytes', 'With Brotli');
-  for (const [path, bytes] of [...files].filter(([path]) => path.startsWith('/assets/')).sort()) {
+  // Compressing the fonts would take minutes.
+  for (const [path, bytes] of [...files].filter(([path]) => /^\/assets\/.*(?<!\.ttf)$/.test(path)).sort()) {
     printRow(path.replace(/^.*\/|-\w+/g, ''), whole(bytes.length), whole(brotliSize(bytes)));
   }
 }

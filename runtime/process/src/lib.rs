@@ -49,6 +49,11 @@ pub trait System {
 
     /// Runs another program with the caller's rights.
     async fn spawn(&self, job: Job) -> Output;
+
+    /// A file that ships with the program, such as a font. `None` if it could not be fetched.
+    async fn asset(&self, _name: &str) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// Joins `path` to `cwd` and removes `.` and `..`. As in Unix, `..` stops at `/`.

@@ -9,9 +9,10 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use deskhand_process::{FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, Output, System, ToProgram};
 use futures::channel::oneshot;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, Response};
 
 /// Runs `program` for each job that the engine sends.
 pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'static) {
@@ -71,6 +72,15 @@ impl System for Engine {
             Some(ToProgram::Spawned { output, .. }) => output,
             _ => Output::failure(126, "The program could not be started\n"),
         }
+    }
+
+    async fn asset(&self, name: &str) -> Option<Vec<u8>> {
+        // The build puts the content-hashed addresses in the script that starts this worker.
+        let addresses = Reflect::get(&scope(), &"assets".into()).ok()?;
+        let address = Reflect::get(&addresses, &name.into()).ok()?.as_string()?;
+        let response: Response = JsFuture::from(scope().fetch_with_str(&address)).await.ok()?.unchecked_into();
+        let body = JsFuture::from(response.array_buffer().ok()?).await.ok()?;
+        response.ok().then(|| Uint8Array::new(&body).to_vec())
     }
 }
 

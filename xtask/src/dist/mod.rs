@@ -2,6 +2,7 @@
 
 mod bindgen;
 mod compile;
+mod fonts;
 mod site;
 mod template;
 
@@ -22,19 +23,25 @@ pub enum Mode {
 }
 
 /// Each program that runs in a worker of its own, from the package `NAME-worker`, and its cargo profile.
-const PROGRAMS: [(&str, &str); 2] = [("shell", "programs"), ("office", "programs")];
+const PROGRAMS: [(&str, &str); 3] = [("shell", "programs"), ("office", "programs"), ("pdf", "pdf")];
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
 pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {
     site::check_replaceable(out)?;
     tools.need_wasm()?;
+    tools.need_npm_packages()?;
     let page = if mode == Mode::Quick { "page-quick" } else { "page" };
     let mut site = Site::default();
+    let font_addresses = fonts::add(repo, &mut site)?;
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
     let mut module = |name: &str, package: &str, profile: &str| {
         let wasm = compile::binary(tools, package, profile)?;
-        add_module(&mut site, name, bindgen::generate(&wasm, profile == "page-quick", &cache)?)
+        let mut module = bindgen::generate(&wasm, profile == "page-quick", &cache)?;
+        if name == "pdf" {
+            module.glue += &font_addresses;
+        }
+        add_module(&mut site, name, module)
     };
     let ui = module("ui", "deskhand-ui", page)?;
     let mut workers = Map::from_iter([("engine".into(), module("engine", "deskhand-engine", page)?.script.into())]);

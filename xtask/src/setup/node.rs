@@ -1,4 +1,4 @@
-//! Node and the npm packages. Only tests and benchmarks need them.
+//! Node and the npm packages. The site takes its fonts from them; the rest are for tests and benchmarks.
 
 use std::fs;
 
@@ -36,8 +36,9 @@ impl Tools<'_> {
             // Stable distributions often have one that is too old.
             System::Debian | System::Other => "get it from https://nodejs.org/en/download",
         };
-        self.install_from_conda(CONDA_ENVIRONMENT, &["nodejs=22"])
-            .with_context(|| format!("tests need Node {}.{} or later, with npm; {advice}", OLDEST.0, OLDEST.1))
+        self.install_from_conda(CONDA_ENVIRONMENT, &["nodejs=22"]).with_context(|| {
+            format!("Deskhand is built with Node {}.{} or later, with npm; {advice}", OLDEST.0, OLDEST.1)
+        })
     }
 
     fn has_node(&self) -> bool {

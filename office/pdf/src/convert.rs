@@ -47,6 +47,7 @@ pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
             let (mut library, notes) = (Library::default(), &mut context.notes);
             let layout =
                 library.supply(context.system, notes, |fonts| typeset(&document, &pictures, &options, fonts)).await?;
+            notes.extend_from_slice(&layout.warnings);
             let summary = format!("{}, {}", count(layout.pages.len(), "page"), document.summary());
             (write(&document, &layout, pictures, &library, notes)?, summary)
         }

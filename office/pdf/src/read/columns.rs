@@ -61,7 +61,7 @@ fn column_lines(rows: &[Vec<Phrase>], gutter: f64) -> usize {
     turns.sort();
     let changes = turns.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
     let lines = left.filter(|phrase| is_prose(phrase)).count().min(right.filter(|phrase| is_prose(phrase)).count());
-    if changes <= 1 + lines / 6 { lines } else { 0 }
+    if changes <= 2 + lines / 4 { lines } else { 0 }
 }
 
 fn is_prose(phrase: &Phrase) -> bool {

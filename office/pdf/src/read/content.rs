@@ -15,8 +15,8 @@ use hayro::hayro_syntax::object::{self, Array, Dict};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Vec2};
 
-use super::collections::Collections;
 use super::rows;
+use super::unmapped::Unmapped;
 use crate::fonts::is_right_to_left;
 
 /// Glyphs are drawn on a grid of this many units to the em.
@@ -59,7 +59,7 @@ impl Content {
             let (above, below) = (field.y0 - phrase.baseline, phrase.baseline - phrase.size / 2.0 - field.y1);
             match above.max(below) {
                 ..=0.0 if phrase.start > field.x1 - 1.0 && !may_follow => 300.0 + across,
-                ..=0.0 => across / 8.0,
+                ..=0.0 => across / 8.0 + if may_follow { 0.0 } else { 6.0 },
                 _ if above > 0.0 => 2.0 + across + above,
                 _ => 40.0 + across + below * 4.0,
             }
@@ -73,13 +73,13 @@ impl Content {
 pub struct Reader<'a> {
     pdf: &'a Pdf,
     cache: InterpreterCache<'a>,
-    collections: OnceCell<Collections>,
+    unmapped: OnceCell<Unmapped>,
     layers: RenderContent,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(pdf: &'a Pdf) -> Self {
-        Self { pdf, cache: InterpreterCache::new(), collections: OnceCell::new(), layers: RenderContent::all() }
+        Self { pdf, cache: InterpreterCache::new(), unmapped: OnceCell::new(), layers: RenderContent::all() }
     }
 
     /// Leaves out what is written in form fields and comments.
@@ -113,36 +113,37 @@ struct Collector<'r, 'a> {
     reader: &'r Reader<'a>,
     bounds: Rect,
     content: Content,
-    /// Bold and shadows are faked by drawing a letter twice.
-    seen: HashSet<(String, i32, i32)>,
-    spans: Vec<Span>,
-}
-
-/// Marked content that is still open.
-struct Span {
-    /// The text that stands for all its glyphs. The first one takes it.
-    replacement: Option<String>,
-    /// Whether the letters of a right-to-left ligature are already in the order of the page.
-    is_reversed: bool,
+    /// Each letter with its size, and its square on a grid that grows with that size.
+    seen: HashSet<(char, u64, i64, i64)>,
+    /// For each open span of marked content, the text that stands for its glyphs. The first glyph takes it.
+    spans: Vec<Option<String>>,
 }
 
 impl Collector<'_, '_> {
     fn text(&mut self, glyph: &Glyph) -> Option<String> {
-        if let Some(replacement) = self.spans.iter_mut().find_map(|span| span.replacement.as_mut()) {
+        if let Some(replacement) = self.spans.iter_mut().flatten().next() {
             return Some(left_to_right(std::mem::take(replacement)));
         }
-        let from_collection = || match glyph {
-            Glyph::Outline(glyph) => {
-                self.reader.collections.get_or_init(|| Collections::of(self.reader.pdf)).text(glyph)
-            }
+        let inferred = || match glyph {
+            Glyph::Outline(glyph) => self.reader.unmapped.get_or_init(|| Unmapped::of(self.reader.pdf)).text(glyph),
             // Old TeX files name their bitmap glyphs by number.
             Glyph::Type3(glyph) => char::from_u32(glyph.char_code()).filter(char::is_ascii_graphic).map(BfString::Char),
         };
-        match glyph.as_unicode().or_else(from_collection)? {
+        match glyph.as_unicode().or_else(inferred)? {
             BfString::Char(letter) => Some(letter.into()),
-            BfString::String(text) if self.spans.iter().any(|span| span.is_reversed) => Some(text),
             BfString::String(text) => Some(left_to_right(text)),
         }
+    }
+
+    /// Bold and shadows are faked by drawing a letter twice.
+    fn is_repeat(&mut self, text: &str, place: Point, size: f64) -> bool {
+        let Some(letter) = text.chars().next() else { return false };
+        let size = (size * 4.0).ceil() / 4.0;
+        let [x, y] = [place.x, place.y].map(|length| i64::from((length / (size * 0.06)) as i32));
+        let is_seen =
+            (x - 1..=x + 1).any(|x| (y - 1..=y + 1).any(|y| self.seen.contains(&(letter, size.to_bits(), x, y))));
+        self.seen.insert((letter, size.to_bits(), x, y));
+        is_seen
     }
 
     fn add(&mut self, glyph: &Glyph, place: Affine, is_vertical: bool) {
@@ -164,8 +165,7 @@ impl Collector<'_, '_> {
             size = size.min(start.distance(end) * 3.0).max(start.distance(end));
         }
         let is_inside = [start, end].map(|point| self.bounds.inflate(1.0, 1.0).contains(point));
-        let key = (text.clone(), (start.x * 2.0).round() as i32, (start.y * 2.0).round() as i32);
-        if is_inside == [false; 2] || !size.is_normal() || !self.seen.insert(key) {
+        if is_inside == [false; 2] || !size.is_normal() || self.is_repeat(&text, start, size) {
             return;
         }
         self.content.runs_off_page |= is_inside != [true; 2] && !text.trim().is_empty();
@@ -195,10 +195,9 @@ impl<'a> Device<'a> for Collector<'_, 'a> {
         self.content.has_shapes |= path.elements().len() > 6;
     }
 
-    fn begin_marked_content(&mut self, tag: &[u8], properties: Option<&Dict<'_>>) {
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
         let replacement = properties.and_then(|properties| properties.get::<object::String>(b"ActualText"));
-        let replacement = replacement.as_ref().and_then(decoded);
-        self.spans.push(Span { replacement, is_reversed: tag == b"ReversedChars" });
+        self.spans.push(replacement.as_ref().and_then(decoded));
     }
 
     fn end_marked_content(&mut self) {

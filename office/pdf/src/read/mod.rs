@@ -1,10 +1,10 @@
 //! `office read`: the text of each page, in the order of reading.
 
-mod collections;
 mod columns;
 mod content;
 mod print;
 mod rows;
+mod unmapped;
 
 use deskhand_office_core::cli::{Context, Flags};
 use deskhand_office_core::error::Result;

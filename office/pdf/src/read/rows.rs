@@ -48,7 +48,15 @@ impl Phrase {
         if next.end - next.start > self.end - self.start || (next.size > self.size && self.visual.len() < 4) {
             (self.size, self.baseline) = (next.size, next.baseline);
         }
-        self.visual += &next.visual;
+        let overlaps = gap < -0.15;
+        match self.visual.chars().next_back().and_then(combining_accent).filter(|_| overlaps) {
+            // TeX draws an accent, and then its letter beneath it.
+            Some(accent) => {
+                self.visual.pop();
+                self.visual.extend(next.visual.replace('ı', "i").chars().chain([accent]).nfc());
+            }
+            None => self.visual += &next.visual,
+        }
         (self.end, self.last_start, self.ends_in_space) = (self.end.max(next.end), next.last_start, next.ends_in_space);
     }
 
@@ -77,6 +85,16 @@ impl Phrase {
             }
         }
         plain
+    }
+}
+
+fn combining_accent(spacing: char) -> Option<char> {
+    match spacing {
+        '`' => Some('\u{300}'),
+        'ˆ' => Some('\u{302}'),
+        'ˇ' => Some('\u{30c}'),
+        '´' | '¨' | '˜' | '¸' | '˚' | '˘' | '¯' | '˙' | '˝' => [spacing].into_iter().nfkd().last(),
+        _ => None,
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Setter<'a> {
     pub headings: Vec<Heading>,
     /// The index of each footnote by its label, in the order of first calling.
     pub notes: HashMap<String, usize>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy)]

@@ -40,6 +40,7 @@ pub struct Layout {
     pub pages: Vec<Vec<Mark>>,
     /// Each with the index of its page, and how far down it is.
     pub headings: Vec<(Heading, usize, f32)>,
+    pub warnings: Vec<String>,
 }
 
 pub fn typeset(document: &Document, pictures: &[Picture], options: &Options, fonts: &Fonts) -> Layout {
@@ -50,7 +51,7 @@ pub fn typeset(document: &Document, pictures: &[Picture], options: &Options, fon
         options.language.clone().or(detected.filter(|_| is_mostly_wide).map(|han| language::tag(han).into()));
     let han = language.as_deref().and_then(language::from_tag).or(detected).unwrap_or(Family::Simplified);
     let shaper = Shaper { fonts, han };
-    let mut setter = Setter { shaper, pictures, headings: Vec::new(), notes: HashMap::new() };
+    let mut setter = Setter { shaper, pictures, headings: Vec::new(), notes: HashMap::new(), warnings: Vec::new() };
     let (width, height) = (options.paper.0 - 2.0 * MARGIN, options.paper.1 - 2.0 * MARGIN);
 
     let mut slabs = title(&mut setter, document, width);
@@ -89,7 +90,7 @@ pub fn typeset(document: &Document, pictures: &[Picture], options: &Options, fon
         }
     }
     let headings = setter.headings.into_iter().zip(places).map(|(heading, (page, y))| (heading, page, y)).collect();
-    Layout { paper: options.paper, language, pages, headings }
+    Layout { paper: options.paper, language, pages, headings, warnings: setter.warnings }
 }
 
 fn title(setter: &mut Setter, document: &Document, width: f32) -> Vec<Slab> {

@@ -125,6 +125,8 @@ impl Shaper<'_> {
                 let clings = is_combining_mark(letter) || is_invisible(letter);
                 let previous = runs.last().map(|run| run.1);
                 let font = previous.filter(|font| clings && (is_invisible(letter) || self.fonts.has(*font, letter)));
+                // Viewers turn round each run by itself, so Arabic words and their spaces must be one.
+                let font = font.or(previous.filter(|font| letter == ' ' && font.family == Family::Arabic));
                 let shown = if is_invisible(letter) { ' ' } else { letter };
                 let font = font.unwrap_or_else(|| self.fonts.pick(shown, style, han, is_ideographic));
                 // Devanagari shares a font with Latin, and is shaped by other rules.
@@ -173,7 +175,7 @@ impl Shaper<'_> {
         let mut end = text.len();
         for (start, glyphs) in clusters.iter_mut().rev() {
             let letters = text[*start..end].chars().filter(|letter| !is_invisible(*letter));
-            // Viewers turn a right-to-left line round letter by letter, within a ligature too.
+            // A PDF holds its letters from left to right, whichever way they are read.
             let letters: String = if right_to_left { letters.rev().collect() } else { letters.collect() };
             if letters.is_empty() {
                 glyphs.clear();

@@ -24,7 +24,12 @@ impl Setter<'_> {
     pub fn table(&mut self, table: &Table, room: f32) -> Vec<Slab> {
         let count = table.alignments.len();
         let (least, most) = self.measure(table);
-        let size = (room / least.iter().sum::<f32>()).clamp(SMALLEST_SIZE, SIZE);
+        let fitting_size = room / least.iter().sum::<f32>();
+        if fitting_size < SMALLEST_SIZE {
+            self.warnings
+                .push(format!("a table of {count} columns is too wide, so its words and numbers are cut; split it"));
+        }
+        let size = fitting_size.clamp(SMALLEST_SIZE, SIZE);
         let widths: Vec<f32> = fit(&least, &most, room / size).iter().map(|ems| ems * size).collect();
         let alignments: Vec<_> = (0..count).map(|column| alignment(table, column)).collect();
         let right_to_left = table.rows.first().is_some_and(|header| is_right_to_left(&header.concat()));

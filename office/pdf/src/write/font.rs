@@ -9,13 +9,22 @@ use rustybuzz::ttf_parser::{Face, GlyphId, name_id};
 use subsetter::GlyphRemapper;
 
 use super::compressed;
+use crate::fonts::is_right_to_left;
 use crate::marks::Glyph;
 
 pub struct Subset<'a> {
     bytes: &'a [u8],
     pub face: Face<'a>,
-    /// A glyph gets a code for each text that it stands for, so that look-alike characters copy as written.
-    codes: BTreeMap<(u16, String), u16>,
+    codes: BTreeMap<Character, u16>,
+}
+
+/// A glyph gets a code for each text that it stands for, so that look-alike characters copy as written.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Character {
+    glyph: u16,
+    text: String,
+    /// In thousandths of an em.
+    width: u16,
 }
 
 impl<'a> Subset<'a> {
@@ -27,14 +36,22 @@ impl<'a> Subset<'a> {
         }
     }
 
-    pub fn code(&mut self, glyph: &Glyph) -> u16 {
-        let next = self.codes.len() as u16 + 1;
-        *self.codes.entry((glyph.id, glyph.text.clone())).or_insert(next)
-    }
-
-    /// In thousandths of an em.
-    pub fn width(&self, glyph: u16) -> f32 {
-        self.thousandths(self.face.glyph_hor_advance(GlyphId(glyph)).unwrap_or(0))
+    /// The codes that draw a glyph, each with its width. Viewers disagree on the order of the letters in a
+    /// right-to-left ligature, so it stands for only one of them, and blanks within its width for the rest.
+    pub fn codes(&mut self, glyph: &Glyph) -> Vec<(u16, u16)> {
+        let texts: Vec<String> = match glyph.text.contains(is_right_to_left) {
+            true => glyph.text.chars().map(String::from).collect(),
+            false => vec![glyph.text.clone()],
+        };
+        let whole = self.thousandths(self.face.glyph_hor_advance(GlyphId(glyph.id)).unwrap_or(0));
+        let width = (whole / texts.len() as f32) as u16;
+        let blank = self.face.glyph_index(' ').unwrap_or_default().0;
+        let code = |(index, text): (usize, String)| {
+            let character = Character { glyph: if index == 0 { glyph.id } else { blank }, text, width };
+            let next = self.codes.len() as u16 + 1;
+            (*self.codes.entry(character).or_insert(next), width)
+        };
+        texts.into_iter().enumerate().map(code).collect()
     }
 
     fn thousandths(&self, units: impl Into<f32>) -> f32 {
@@ -42,11 +59,10 @@ impl<'a> Subset<'a> {
     }
 
     pub fn embed(&self, pdf: &mut Document) -> Result<ObjectId> {
-        let mut used: Vec<(u16, u16, &str)> =
-            self.codes.iter().map(|((id, text), code)| (*code, *id, &**text)).collect();
+        let mut used: Vec<(u16, &Character)> = self.codes.iter().map(|(character, code)| (*code, character)).collect();
         used.sort();
         let mut kept = GlyphRemapper::new();
-        let glyph_of_code = [0].into_iter().chain(used.iter().map(|(_, id, _)| kept.remap(*id)));
+        let glyph_of_code = [0].into_iter().chain(used.iter().map(|(_, character)| kept.remap(character.glyph)));
         let glyph_of_code: Vec<u8> = glyph_of_code.flat_map(u16::to_be_bytes).collect();
         let program = subsetter::subset(self.bytes, 0, &kept)
             .map_err(|error| Error::new(format!("a font could not be embedded ({error})"), "Write a .docx instead"))?;
@@ -61,7 +77,7 @@ impl<'a> Subset<'a> {
             "ItalicAngle" => face.italic_angle(), "Ascent" => 900, "Descent" => -250, "CapHeight" => 714,
             "StemV" => if face.is_bold() { 160 } else { 90 }, "FontFile2" => program,
         });
-        let widths: Vec<Object> = used.iter().map(|(_, id, _)| self.width(*id).into()).collect();
+        let widths: Vec<Object> = used.iter().map(|(_, character)| character.width.into()).collect();
         let glyph_of_code = pdf.add_object(compressed(dictionary! {}, glyph_of_code));
         let glyphs = pdf.add_object(dictionary! {
             "Type" => "Font", "Subtype" => "CIDFontType2", "BaseFont" => name.as_str(), "FontDescriptor" => descriptor,
@@ -88,7 +104,7 @@ impl<'a> Subset<'a> {
     }
 }
 
-fn to_unicode(used: &[(u16, u16, &str)]) -> String {
+fn to_unicode(used: &[(u16, &Character)]) -> String {
     let mut map = String::from(
         "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n\
          /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n\
@@ -96,7 +112,7 @@ fn to_unicode(used: &[(u16, u16, &str)]) -> String {
     );
     for section in used.chunks(100) {
         map += &format!("{} beginbfchar\n", section.len());
-        for (code, _, text) in section {
+        for (code, Character { text, .. }) in section {
             let units: String = text.encode_utf16().map(|unit| format!("{unit:04X}")).collect();
             map += &format!("<{code:04X}> <{units}>\n");
         }

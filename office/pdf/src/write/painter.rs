@@ -8,7 +8,7 @@ use lopdf::{Dictionary, Document};
 use rustybuzz::ttf_parser::{GlyphId, OutlineBuilder};
 
 use super::font::Subset;
-use crate::fonts::{Font, Library, is_right_to_left};
+use crate::fonts::{Font, Library};
 use crate::marks::{Color, Kind, Mark, Run};
 
 pub struct Painter<'a> {
@@ -68,13 +68,13 @@ impl<'a> Painter<'a> {
             if back != 0.0 {
                 text += &format!(">{back}<");
             }
-            text += &format!("{:04X}", subset.code(glyph));
-            cursor += (subset.width(glyph.id) - back) * run.size / 1000.0;
+            cursor -= back * run.size / 1000.0;
+            for (code, width) in subset.codes(glyph) {
+                text += &format!("{code:04X}");
+                cursor += f32::from(width) * run.size / 1000.0;
+            }
         }
         text += if rise == 0.0 { ">] TJ ET\n" } else { ">] TJ 0 Ts ET\n" };
-        if run.glyphs.iter().any(|glyph| glyph.text.contains(is_right_to_left)) {
-            text = format!("/ReversedChars BMC {text}EMC\n");
-        }
         if shapes.is_empty() { text } else { text + &shapes + "f\n" }
     }
 

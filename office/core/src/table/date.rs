@@ -34,6 +34,11 @@ pub fn read(text: &str) -> Option<[Option<Value>; 2]> {
     if !(6..=48).contains(&text.len()) {
         return None;
     }
+    if let Some(day) = iso_day(text) {
+        return Some([Some(Value::Date(day)), Some(Value::Date(day))]);
+    }
+    // Most text is not a date, and this spares it the search through the names.
+    text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty()).nth(1)?;
     let (day, time) = match text.find(':') {
         None => (text, None),
         Some(colon) => {
@@ -44,6 +49,15 @@ pub fn read(text: &str) -> Option<[Option<Value>; 2]> {
     let readings =
         days(day)?.map(|day| day.map(|day| time.map_or(Value::Date(day), |time| Value::DateTime(day.and_time(time)))));
     readings.iter().any(Option::is_some).then_some(readings)
+}
+
+/// A short cut for the commonest spelling.
+fn iso_day(text: &str) -> Option<NaiveDate> {
+    let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes() else { return None };
+    let number =
+        |digits: &str| digits.bytes().try_fold(0, |sum, digit| Some(sum * 10 + char::from(digit).to_digit(10)?));
+    let year = number(&text[..4]).filter(|&year| year >= 1000)?;
+    NaiveDate::from_ymd_opt(year as i32, number(&text[5..7])?, number(&text[8..])?)
 }
 
 fn days(text: &str) -> Option<[Option<NaiveDate>; 2]> {
@@ -58,9 +72,6 @@ fn days(text: &str) -> Option<[Option<NaiveDate>; 2]> {
             found += 1;
             length
         } else if first.is_alphabetic() {
-            // Most text is not a date, and this spares it the search through the names.
-            text.bytes().filter(u8::is_ascii_digit).nth(2)?;
-            text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty()).nth(1)?;
             let length = run(char::is_alphabetic);
             let word = rest[..length].to_lowercase();
             if !FILLERS.contains(&word.as_str()) && !abbreviates(&word, WEEKDAYS) {

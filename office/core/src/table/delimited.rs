@@ -3,13 +3,16 @@
 //! The `csv` crate is not used for this. After a stray quote it takes the rest of the file as one field
 //! without saying so, and it does not see the quotes in `a, "b, c"`.
 
-use super::{Grid, Options, Row, Value, check_size, separator};
+use super::{Grid, Options, Origin, Row, Value, check_size, embedded, separator};
 use crate::error::{Error, Result};
 use crate::text;
 
 pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<Grid> {
+    if let Some(kind) = embedded::Kind::of(bytes) {
+        let cause = format!("it holds {}, not CSV", kind.description());
+        return Err(Error::new(cause, "Make CSV of it with `office import FILE > NEW.csv`"));
+    }
     let decoded = text::decode(bytes, options.encoding, notes);
-    refuse_other_formats(&decoded)?;
     let (text, declared, skipped_lines) = unwrap(&decoded);
     let separator = options.separator.or(declared).unwrap_or_else(|| separator::guess(text));
     let mut records = Records::new(text, separator);
@@ -20,22 +23,8 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Vec<String>) -> Result<
         check_size(cells, 0)?;
         rows.push(row);
     }
-    Ok(Grid { rows, separator: Some(separator), unclosed_quote: records.unclosed_quote, ..Grid::default() })
-}
-
-fn refuse_other_formats(text: &str) -> Result<()> {
-    let start: String = text.chars().filter(|letter| !letter.is_whitespace()).take(12).collect();
-    let starts_with = |marks: &[&str]| marks.iter().any(|mark| start.to_lowercase().starts_with(mark));
-    if starts_with(&["<!doctype", "<html", "<table", "<?xml", "<meta", "mime-version"]) {
-        Err(Error::new("it holds HTML or XML, not a table that office can read", "Ask for it as .xlsx or .csv"))
-    } else if starts_with(&["[{", "{\"", "[["]) {
-        Err(Error::new(
-            "it holds JSON, not CSV",
-            "Turn it into CSV first: jq -r '(.[0] | keys_unsorted) as $k | $k, (.[] | [.[$k[]]]) | @csv'",
-        ))
-    } else {
-        Ok(())
-    }
+    let unclosed_quote = records.unclosed_quote;
+    Ok(Grid { rows, separator: Some(separator), unclosed_quote, origin: Origin::Text, ..Grid::default() })
 }
 
 /// Takes off a Markdown fence and Excel's `sep=;` line. Gives the rest, that separator, and the lines taken.

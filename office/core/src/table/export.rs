@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::{Grid, Row, Table, Value, check_size, is_number};
+use super::look::{ColumnLook, Style};
+use super::{Grid, Row, Table, Unit, Value, check_size, is_number};
 use crate::error::Result;
+use crate::markdown::print::escape;
 use crate::text::count;
 
 /// An array of objects, one to a line.
@@ -53,6 +55,37 @@ pub fn tsv(table: &Table, notes: &mut Vec<String>) -> Vec<u8> {
     bytes
 }
 
+/// For a report: figures stand on the right, with thousands separators and as many decimals as their neighbours.
+pub fn markdown(table: &Table) -> Vec<u8> {
+    let looks: Vec<ColumnLook> = (0..table.columns.len()).map(|column| ColumnLook::of(table, column)).collect();
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let mut text = line(table.columns.iter().map(|name| escape(name)).collect());
+    text += &line(looks.iter().map(|look| if look.holds_figures { "---:" } else { "---" }.into()).collect());
+    for row in &table.rows {
+        text += &line(looks.iter().enumerate().map(|(column, look)| shown(row.cell(column), look)).collect());
+    }
+    text.into_bytes()
+}
+
+fn shown(cell: &Value, look: &ColumnLook) -> String {
+    let (Value::Number(number), Style::Number { unit, decimals, grouped }) = (cell, look.style(cell)) else {
+        return escape(&cell.to_string());
+    };
+    let size = number.value.abs() * if unit == Unit::Percent { 100.0 } else { 1.0 };
+    let mut digits = format!("{size:.*}", usize::from(decimals));
+    let is_negative = number.value < 0.0 && digits.contains(|digit| matches!(digit, '1'..='9'));
+    let whole = if grouped { digits.find('.').unwrap_or(digits.len()) } else { 0 };
+    (1..whole).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+    let minus = if is_negative { "-" } else { "" };
+    match (unit, unit.currency()) {
+        (Unit::Money { written_after: true, .. }, Some(sign)) => format!("{minus}{digits} {sign}"),
+        (_, Some(sign)) if sign.ends_with(char::is_alphabetic) => format!("{minus}{sign} {digits}"),
+        (_, Some(sign)) => format!("{minus}{sign}{digits}"),
+        (Unit::Percent, _) => format!("{minus}{digits}%"),
+        _ => format!("{minus}{digits}"),
+    }
+}
+
 /// For a file that someone may open in Excel.
 pub fn for_spreadsheets(grid: &Grid, separator: u8, notes: &mut Vec<String>) -> Result<Vec<u8>> {
     check_size(grid.width().saturating_mul(grid.rows.len()), 0)?;
@@ -91,20 +124,26 @@ fn separated<'a>(
     quotes: bool,
     mut adjust_text: impl FnMut(&mut String),
 ) -> Vec<u8> {
-    const IN_MEMORY: &str = "writing to memory cannot fail";
-    let style = if quotes { csv::QuoteStyle::Necessary } else { csv::QuoteStyle::Never };
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).quote_style(style).from_writer(Vec::new());
-    let mut field = String::new();
+    let (mut text, mut field) = (String::new(), String::new());
     for row in rows {
-        for cell in (0..width).map(|column| row.cell(column)) {
-            field.clear();
-            write!(field, "{cell}").expect(IN_MEMORY);
-            if cell.text().is_some() {
-                adjust_text(&mut field);
+        for column in 0..width {
+            text.extend((column > 0).then_some(char::from(separator)));
+            match row.cell(column) {
+                Value::Text(cell) => {
+                    field.replace_range(.., cell);
+                    adjust_text(&mut field);
+                    if quotes && field.bytes().any(|byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
+                        text.extend(["\"", &field.replace('"', "\"\""), "\""]);
+                    } else {
+                        text.push_str(&field);
+                    }
+                }
+                // An empty line would not count as a row.
+                Value::Empty if quotes && width == 1 => text.push_str("\"\""),
+                cell => write!(text, "{cell}").expect("writing to memory cannot fail"),
             }
-            writer.write_field(&field).expect(IN_MEMORY);
         }
-        writer.write_record(None::<&[u8]>).expect(IN_MEMORY);
+        text.push('\n');
     }
-    writer.into_inner().expect(IN_MEMORY)
+    text.into_bytes()
 }

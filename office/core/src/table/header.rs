@@ -23,6 +23,13 @@ fn is_header(rows: &[Row], index: usize) -> bool {
     if row.extent() > 1 && !row.has_figures() && !is_preamble(row) && above.iter().all(is_preamble) {
         return true;
     }
+    if let [titles @ .., upper] = above
+        && titles.iter().all(|title| title.filled().count() == 1)
+        && is_lower_header(upper, row)
+        && below.first().is_some_and(Row::has_figures)
+    {
+        return true;
+    }
     let names = row.filled().count();
     let is_sparse = |other: &Row| names >= 3 && other.filled().count() * 2 <= names;
     let is_slighter =
@@ -41,6 +48,15 @@ fn is_header(rows: &[Row], index: usize) -> bool {
     let body_agrees = if below.is_empty() { row.follows_gap } else { wider_rows * 3 >= below.len() };
     let has_rival = !under_titles && !above.iter().all(is_sparse);
     body_agrees && (!has_rival || row.follows_gap || below.first().is_some_and(Row::has_figures))
+}
+
+/// Merged cells leave blanks in both rows of a header, each where the other row has a name.
+fn is_lower_header(upper: &Row, lower: &Row) -> bool {
+    let blanks = |row: &Row| Vec::from_iter((0..lower.extent()).filter(|&column| row.cell(column).is_empty()));
+    let (above, below) = (blanks(upper), blanks(lower));
+    let interlock =
+        !above.is_empty() && !below.is_empty() && above.iter().all(|column| below.binary_search(column).is_err());
+    interlock && !upper.cell(0).is_empty() && !lower.follows_gap && !lower.has_figures()
 }
 
 /// "Account:, Main" or "# Exported, May", which can be as wide as the table.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Grid, Options, Purpose, Role, Row, Table, Value, check_size, header, totals};
+use super::{Grid, Options, Origin, Purpose, Role, Row, Table, Value, check_size, header, totals};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted};
 
@@ -21,7 +21,9 @@ pub fn cut(grid: Grid, options: &Options, notes: &mut Vec<String>) -> Result<Tab
         layout.misfit(options.lenient, format!("line {line} opens a quote that is never closed"), "keep the quote")?;
     }
     let mut rows = grid.rows;
-    let (above, header) = layout.take_header(&mut rows)?;
+    let is_records = grid.origin == Origin::Records;
+    let (above, header) =
+        if is_records { (Vec::new(), Some(rows.remove(0))) } else { layout.take_header(&mut rows)? };
     layout.drop_repeats(&mut rows, &above, header.as_ref());
     if let Some(header) = &header {
         layout.check_one_header(&rows, header)?;
@@ -31,7 +33,9 @@ pub fn cut(grid: Grid, options: &Options, notes: &mut Vec<String>) -> Result<Tab
         layout.notes.push(format!("skipped the empty rows before {} {}", layout.line, listed(gaps, 5)));
     }
     totals::mark(&mut rows, options, layout.line, layout.notes)?;
-    mark_remarks(&mut rows, header.as_ref().map_or(0, Row::extent));
+    if !is_records {
+        mark_remarks(&mut rows, header.as_ref().map_or(0, Row::extent));
+    }
     if options.purpose == Purpose::Compute {
         layout.left_out("below the table", rows.iter().filter(|row| row.role == Role::Remark));
         rows.retain(|row| row.role == Role::Data);

@@ -3,11 +3,14 @@
 //! A reader gives a [`Grid`] of cells. `layout` finds the table in it, `survey` learns what each column holds,
 //! `typing` converts the cells, and [`stack`] joins the results into a [`Table`].
 
+pub(crate) mod cells;
 mod date;
 pub mod delimited;
+pub mod embedded;
 pub mod export;
 mod header;
 mod layout;
+pub(crate) mod look;
 mod number;
 mod separator;
 mod spelling;
@@ -52,6 +55,19 @@ pub struct Grid {
     pub separator: Option<u8>,
     /// The first line with a quote that opens a field and never closes it.
     pub unclosed_quote: Option<u32>,
+    pub origin: Origin,
+}
+
+/// What a grid's source says about its cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Origin {
+    /// Cells have types, so digits held as text are meant as text.
+    #[default]
+    Sheet,
+    /// CSV or HTML, where everything is text.
+    Text,
+    /// JSON, which has types too. The first row is known to be the header, and all others to be records.
+    Records,
 }
 
 impl Grid {
@@ -61,7 +77,11 @@ impl Grid {
 
     /// What people call a position in this kind of source.
     fn row_word(&self) -> &'static str {
-        if self.separator.is_some() { "line" } else { "row" }
+        match (self.origin, self.separator) {
+            (Origin::Records, _) => "record",
+            (_, Some(_)) => "line",
+            (_, None) => "row",
+        }
     }
 }
 

@@ -51,7 +51,16 @@ impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns -0 into 0.
         let value = self.value + 0.0;
-        if value != 0.0 && !(1e-9..1e21).contains(&value.abs()) {
+        if value.fract() == 0.0 && value.abs() < 1e15 {
+            return formatter.write_str(itoa::Buffer::new().format(value as i64));
+        }
+        if let short = ryu::Buffer::new().format(value)
+            && short.len() <= 16
+            && !short.contains('e')
+        {
+            return formatter.write_str(short);
+        }
+        if !(1e-9..1e21).contains(&value.abs()) {
             return write!(formatter, "{value:e}");
         }
         let shortest = value.to_string();
@@ -68,6 +77,9 @@ pub fn is_number(text: &str) -> bool {
 
 /// What `text` means with a decimal point and with a decimal comma. At least one of the two is there.
 pub fn read(text: &str) -> Option<[Option<Number>; 2]> {
+    if let Some(readings) = read_bare(text) {
+        return Some(readings);
+    }
     let narrowed: String;
     let text = if text.is_ascii() {
         text
@@ -84,6 +96,30 @@ pub fn read(text: &str) -> Option<[Option<Number>; 2]> {
     };
     let readings = [reading('.', ','), reading(',', '.')];
     readings.iter().any(Option::is_some).then_some(readings)
+}
+
+/// A short cut for `-12.5` as programs write it, which is most of any large table.
+fn read_bare(text: &str) -> Option<[Option<Number>; 2]> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    if !(1..=15).contains(&unsigned.len()) {
+        return None;
+    }
+    let (mut digits, mut point) = (0_u64, None);
+    for (at, &byte) in unsigned.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + u64::from(byte - b'0'),
+            b'.' if point.is_none() && at > 0 && at + 1 < unsigned.len() => point = Some(at),
+            _ => return None,
+        }
+    }
+    let sign = if unsigned.len() < text.len() { -1.0 } else { 1.0 };
+    let whole = Number::plain(sign * digits as f64);
+    let Some(point) = point else { return Some([Some(whole); 2]) };
+    let decimals = (unsigned.len() - point - 1) as u8;
+    // Both numbers are exact, so the quotient is the nearest float.
+    let value = whole.value / 10_u64.pow(decimals.into()) as f64;
+    let may_be_grouped = decimals == 3 && point <= 3 && unsigned[0] != b'0';
+    Some([Some(Number { value, decimals, ..whole }), may_be_grouped.then_some(whole)])
 }
 
 fn narrow(letter: char) -> char {
@@ -229,6 +265,17 @@ mod tests {
             let text = dress.replace('#', &format!("{digits}{mark}{:02}", cents % 100));
             assert_eq!(values(&text)[side], Some(sign * cents as f64 / 100.0), "{text}");
             assert_eq!(values(&text)[1 - side], None, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_short_cut_agrees_with_the_long_way() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for _ in 0..20_000 {
+            let text: String =
+                (0..random.usize(1..12)).map(|_| random.choice(*b"00123456789..-").unwrap() as char).collect();
+            // A trailing space changes no meaning, and bars the short cut.
+            assert_eq!(read(&text), read(&format!("{text} ")), "{text}");
         }
     }
 

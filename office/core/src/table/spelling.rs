@@ -4,7 +4,7 @@ use super::Options;
 use super::stack::Source;
 use super::survey::{Evidence, Kind, Survey, classify};
 use crate::error::{Error, Result};
-use crate::text::{quoted, shell_word};
+use crate::text::{listed, quoted, shell_word};
 
 /// One of the two questions. Each pair is in the order of `Readings`.
 struct Question {
@@ -92,6 +92,29 @@ pub fn settle(
     let (name, text, flag) = (quoted(name), quoted(&text), flags[1 - answer]);
     notes.push(format!("column {name}: read {text} as {value}, {reason} (else pass {flag})"));
     Ok(answer)
+}
+
+/// Notes on the spellings that a file's own cells prove, and that someone who opens it could read otherwise.
+pub fn proven(source: &Source, options: &Options) -> Vec<String> {
+    let remarkable = [
+        (Kind::Number, DECIMAL_MARK, 1, options.decimal.is_some()),
+        (Kind::Date, DATE_ORDER, 0, options.dates.is_some()),
+        (Kind::Date, DATE_ORDER, 1, options.dates.is_some()),
+    ];
+    let notes =
+        remarkable.into_iter().filter(|&(.., is_chosen)| !is_chosen).filter_map(|(kind, question, answer, _)| {
+            let columns = (0..source.kinds.len()).filter(|&column| source.kinds[column] == kind);
+            let proofs = columns
+                .filter_map(|column| Some(((question.evidence)(&source.surveys[column]).proof[answer]?, column)));
+            let (row, column) = proofs.clone().next()?;
+            let names = listed(proofs.map(|(_, column)| quoted(&source.table.columns[column])), 8);
+            Some(format!(
+                "read column {names} with {}, as in {}",
+                question.answers[answer],
+                source.describe(row, column)
+            ))
+        });
+    notes.collect()
 }
 
 /// The reading that some columns prove and none contradicts.

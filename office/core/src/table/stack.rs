@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::survey::{Kind, Survey, Tally};
-use super::{Grid, Options, Purpose, Table, Value, check_size, layout, spelling, typing};
+use super::{Grid, Options, Origin, Purpose, Table, Value, check_size, layout, spelling, typing};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted};
 
@@ -23,9 +23,10 @@ pub(super) struct Source {
 impl Source {
     fn new(grid: Grid, options: &Options) -> Result<Self> {
         let (name, separator, row_word) = (grid.name.clone(), grid.separator, grid.row_word());
+        let has_types = grid.origin != Origin::Text;
         let mut notes = Vec::new();
         let table = layout::cut(grid, options, &mut notes).map_err(|error| error.about(&name))?;
-        let surveys = Survey::of_columns(&table.rows, table.columns.len(), separator.is_none());
+        let surveys = Survey::of_columns(&table.rows, table.columns.len(), has_types);
         Ok(Self { name, row_word, places: Vec::new(), notes, separator, table, surveys, kinds: Vec::new() })
     }
 
@@ -59,7 +60,9 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
     check_size(rows.saturating_mul(columns.len()), 0)?;
     let mut table = Table { columns, rows: Vec::with_capacity(rows) };
     let several = sources.len() > 1;
+    let mut parts = Vec::new();
     for source in sources {
+        parts.push((source.name.clone(), table.rows.len()..table.rows.len() + source.table.rows.len()));
         if several {
             notes.push(format!("{}: {}", source.name, count(source.table.rows.len(), "row")));
         }
@@ -69,7 +72,7 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
     for (column, kind) in kinds.into_iter().enumerate() {
         match kind {
             Kind::Number if computing => {
-                typing::check_units(&table, column, options, notes)?;
+                typing::check_units(&table, &parts, column, options, notes)?;
                 typing::check_serial_dates(&table, column, notes);
             }
             Kind::Text if computing && !is_among(&table.columns[column], &options.text_columns) => {
@@ -148,7 +151,7 @@ fn choose_kinds(sources: &[Source], columns: &[String], options: &Options) -> Ve
 fn convert_cells(sources: &mut [Source], options: &Options) -> Result<()> {
     for index in 0..sources.len() {
         let name = sources[index].name.clone();
-        let mut notes = Vec::new();
+        let mut notes = spelling::proven(&sources[index], options);
         for column in 0..sources[index].kinds.len() {
             spelling::settle(sources, &sources[index], column, options, &mut notes)
                 .and_then(|reading| typing::convert(&mut sources[index], column, reading, options, &mut notes))

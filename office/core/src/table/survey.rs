@@ -138,12 +138,12 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of_columns(rows: &[Row], width: usize, is_sheet: bool) -> Vec<Self> {
+    pub fn of_columns(rows: &[Row], width: usize, has_types: bool) -> Vec<Self> {
         let mut surveys = vec![Self::default(); width];
         for (index, row) in rows.iter().enumerate() {
             for (survey, cell) in surveys.iter_mut().zip(&row.cells) {
                 let tally = survey.tally;
-                survey.add(index, cell, is_sheet);
+                survey.add(index, cell, has_types);
                 // A total shows how numbers are spelled, but its label says nothing about the column.
                 if row.role != Role::Data {
                     survey.tally = tally;
@@ -153,7 +153,7 @@ impl Survey {
         surveys
     }
 
-    fn add(&mut self, row: usize, cell: &Value, is_sheet: bool) {
+    fn add(&mut self, row: usize, cell: &Value, has_types: bool) {
         let tally = &mut self.tally;
         match cell {
             Value::Empty => {}
@@ -166,7 +166,7 @@ impl Survey {
             Value::Text(text) => match classify(text) {
                 (Kind::Number, readings) => {
                     tally.add_number(is_digits(text).then_some(text.len()));
-                    tally.numbers_stored_as_text += usize::from(is_sheet);
+                    tally.numbers_stored_as_text += usize::from(has_types);
                     self.decimal_mark.add(row, &readings);
                 }
                 (Kind::Date, readings) => {

@@ -1,6 +1,7 @@
 //! Converts a column's cells to the type that was settled for it, and reports what did not fit.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use chrono::NaiveTime;
 use unicode_normalization::UnicodeNormalization;
@@ -128,20 +129,35 @@ fn drop_midnights(rows: &mut [Row], column: usize) {
     }
 }
 
-/// Plain numbers carry no unit, so say which one they had, and refuse to mix two.
-pub fn check_units(table: &Table, column: usize, options: &Options, notes: &mut Vec<String>) -> Result<()> {
-    let mut units = Vec::new();
-    for row in &table.rows {
-        if let Value::Number(number) = row.cell(column)
-            && let Some(sign) = number.unit.currency().or((number.unit == Unit::Percent).then_some("%"))
-            && !units.contains(&sign)
-        {
-            units.push(sign);
+/// Plain numbers carry no unit, so say which one they had, and refuse to mix two. `parts` gives each file's rows.
+pub fn check_units(
+    table: &Table,
+    parts: &[(String, Range<usize>)],
+    column: usize,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let (mut units, mut signed, mut unsigned) = (Vec::new(), Vec::new(), Vec::new());
+    for (file, rows) in parts {
+        let (mut has_numbers, mut has_signs) = (false, false);
+        for row in &table.rows[rows.clone()] {
+            let Value::Number(Number { unit, .. }) = row.cell(column) else { continue };
+            let sign = unit.currency().or((*unit == Unit::Percent).then_some("%"));
+            (has_numbers, has_signs) = (true, has_signs || sign.is_some());
+            units.extend(sign.filter(|sign| !units.contains(sign)));
+        }
+        if has_numbers {
+            if has_signs { &mut signed } else { &mut unsigned }.push(file);
         }
     }
     let name = &table.columns[column];
     let finding = match units[..] {
         [] => return Ok(()),
+        [sign] if !unsigned.is_empty() => {
+            let fractions = if sign == "%" { " (12% is 0.12)" } else { "" };
+            let (signed, unsigned) = (listed(signed, 4), listed(unsigned, 4));
+            format!("has {sign} in {signed}{fractions} but no sign in {unsigned}; check that the unit is the same")
+        }
         ["%"] => "holds percentages, given as fractions (12% is 0.12)".to_owned(),
         [currency] => format!("is in {currency}"),
         _ => format!("mixes {}, so its numbers cannot be added up", units.join(" and ")),

@@ -1,6 +1,6 @@
 //! Workbooks: any common kind is read, and XLSX is written.
 
-mod look;
+mod legacy;
 mod read;
 mod write;
 

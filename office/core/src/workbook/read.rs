@@ -1,14 +1,19 @@
 //! Reads the values of a workbook, one sheet at a time.
 
-use std::collections::{BTreeMap, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xlsx, XlsxError};
+use calamine::{
+    Data, DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx, XlsxError,
+};
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, SubsecRound};
 
+use super::legacy;
 use crate::error::{Error, Result};
 use crate::package::Package;
-use crate::table::{Grid, Number, Row, Unit, Value, check_size};
+use crate::table::cells::Cells;
+use crate::table::{Grid, MAX_CELLS, Number, Unit, Value, check_size};
 use crate::text::{count, listed, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +24,7 @@ pub enum WorkbookFormat {
     Ods,
 }
 
-pub struct Workbook<'a>(Sheets<Cursor<&'a [u8]>>);
+pub struct Workbook<'a>(Sheets<Cursor<Cow<'a, [u8]>>>);
 
 pub struct Sheet {
     pub name: String,
@@ -28,14 +33,19 @@ pub struct Sheet {
 
 impl<'a> Workbook<'a> {
     pub fn open(bytes: &'a [u8], format: WorkbookFormat) -> Result<Self> {
-        if format != WorkbookFormat::Xls {
-            Package::open(bytes)?.verify()?;
-        }
-        let cursor = Cursor::new(bytes);
+        let cursor = Cursor::new(match format {
+            WorkbookFormat::Xls => Cow::Owned(legacy::values_only(bytes)?),
+            _ => Package::open(bytes)?.verify().map(|()| Cow::Borrowed(bytes))?,
+        });
         Ok(Self(match format {
             WorkbookFormat::Xlsx => Sheets::Xlsx(Reader::new(cursor).map_err(unreadable)?),
             WorkbookFormat::Xlsb => Sheets::Xlsb(Reader::new(cursor).map_err(unreadable)?),
-            WorkbookFormat::Xls => Sheets::Xls(Reader::new(cursor).map_err(unreadable)?),
+            WorkbookFormat::Xls => {
+                let mut options = XlsOptions::default();
+                // It counts the empty cells between the corners too, of which there can be many.
+                options.max_cells = 2 * MAX_CELLS;
+                Sheets::Xls(Xls::new_with_options(cursor, options).map_err(unreadable)?)
+            }
             WorkbookFormat::Ods => Sheets::Ods(Reader::new(cursor).map_err(unreadable)?),
         }))
     }
@@ -77,15 +87,16 @@ impl<'a> Workbook<'a> {
 
 fn unreadable(error: impl Into<calamine::Error>) -> Error {
     match error.into() {
-        calamine::Error::Xls(calamine::XlsError::Password) | calamine::Error::Ods(calamine::OdsError::Password) => {
-            Error::encrypted()
+        calamine::Error::Ods(calamine::OdsError::Password) => Error::encrypted(),
+        calamine::Error::Xls(calamine::XlsError::CellLimitExceeded { .. }) => {
+            Error::too_large(format!("{} million cells", MAX_CELLS / 1_000_000))
         }
         error => Error::damaged(error),
     }
 }
 
 /// Cell by cell, so that a stray cell in a far corner does not cost a full rectangle of memory.
-fn stream(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &str, cells: &mut Cells, notes: &mut Vec<String>) -> Result<()> {
+fn stream(book: &mut Xlsx<Cursor<Cow<[u8]>>>, sheet: &str, cells: &mut Cells, notes: &mut Vec<String>) -> Result<()> {
     let mut reader = match book.worksheet_cells_reader(sheet) {
         Err(XlsxError::NotAWorksheet(_)) => return Ok(()),
         reader => reader.map_err(unreadable)?,
@@ -101,6 +112,7 @@ fn stream(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &str, cells: &mut Cells, notes:
                 continue;
             }
             DataRef::SharedString(text) => Value::from_text(text),
+            DataRef::Float(float) if float.is_finite() => Value::Number(Number::plain(*float)),
             data => value(&data.clone().into()),
         };
         cells.put(cell.get_position(), meanings.get(style).unwrap_or(&Meaning::Nothing).apply(value))?;
@@ -189,38 +201,4 @@ fn moment(serial: &ExcelDateTime) -> Value {
 
 fn day_or_moment(moment: NaiveDateTime) -> Value {
     if moment.time() == NaiveTime::MIN { Value::Date(moment.date()) } else { Value::DateTime(moment) }
-}
-
-/// Collects cells that may come in any order.
-#[derive(Default)]
-struct Cells {
-    rows: BTreeMap<u32, Vec<Value>>,
-    count: usize,
-    text_bytes: usize,
-}
-
-impl Cells {
-    fn put(&mut self, (row, column): (u32, u32), value: Value) -> Result<()> {
-        if value.is_empty() {
-            return Ok(());
-        }
-        let (cells, column) = (self.rows.entry(row).or_default(), column as usize);
-        let length = cells.len().max(column.saturating_add(1));
-        self.count = self.count.saturating_add(length - cells.len());
-        self.text_bytes += value.text().map_or(0, str::len);
-        check_size(self.count, self.text_bytes)?;
-        cells.resize(length, Value::Empty);
-        cells[column] = value;
-        Ok(())
-    }
-
-    fn into_grid(self) -> Grid {
-        let mut next = 0;
-        let rows = self.rows.into_iter().map(|(index, cells)| {
-            let follows_gap = index > next;
-            next = index.saturating_add(1);
-            Row { line: next, follows_gap, cells, ..Row::default() }
-        });
-        Grid { rows: rows.collect(), ..Grid::default() }
-    }
 }

@@ -3,7 +3,7 @@
 use chrono::Timelike;
 use unicode_width::UnicodeWidthStr;
 
-use crate::table::{Number, Role, Table, Unit, Value};
+use super::{Number, Role, Table, Unit, Value};
 
 /// In characters. Longer text wraps.
 const WIDEST: usize = 60;
@@ -52,7 +52,7 @@ impl Style {
 
 pub struct ColumnLook {
     pub width: usize,
-    /// Figures stand on the right, and so should their header.
+    /// Numbers stand on the right, and so should their header.
     pub holds_figures: bool,
     /// The decimals for each unit, so that like figures line up.
     decimals: Vec<(Unit, u8)>,
@@ -71,13 +71,13 @@ impl ColumnLook {
             })
         };
         let name = &table.columns[column];
-        let is_year = |number: &Number| number.decimals == 0 && (1900.0..=2100.0).contains(&number.value);
-        let texts = cells().filter(|cell| matches!(cell, Value::Text(_) | Value::Bool(_))).count();
+        let is_whole = |number: &Number| number.decimals == 0 && number.value.fract() == 0.0;
+        let is_year = |number: &Number| is_whole(number) && (1900.0..=2100.0).contains(&number.value);
         let mut look = Self {
             width: WIDEST,
-            holds_figures: cells().filter(|cell| !cell.is_empty()).count() > texts * 2,
+            holds_figures: numbers().count() * 2 > cells().filter(|cell| !cell.is_empty()).count(),
             decimals: Vec::new(),
-            grouped: !(numbers().all(is_year) || (names_a_label(name) && numbers().all(|number| number.decimals == 0))),
+            grouped: !(numbers().all(is_year) || (names_a_label(name) && numbers().all(is_whole))),
             seconds: cells().any(|cell| matches!(cell, Value::DateTime(moment) if moment.second() > 0)),
         };
         for number in numbers() {
@@ -139,7 +139,10 @@ fn is_extreme(number: &Number) -> bool {
 }
 
 fn decimals_to_show(number: &Number) -> u8 {
-    match number.decimals {
+    // A number from a sheet or from JSON does not say how it was written.
+    let shown = Number::plain(number.value * if number.unit == Unit::Percent { 100.0 } else { 1.0 });
+    let needed = || shown.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len() as u8);
+    match if number.decimals == 0 && shown.value.fract() != 0.0 { needed() } else { number.decimals } {
         _ if is_extreme(number) => 0,
         1 if number.unit.currency().is_some() => 2,
         decimals @ 0..=6 => decimals,

@@ -7,6 +7,8 @@ use deskhand_office_core::table::{Grid, Options, title_rows};
 use deskhand_office_core::text::{count, quoted};
 use deskhand_office_core::workbook::{Workbook, WorkbookFormat};
 
+use crate::tables::sheets;
+
 const ERROR_VALUES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
@@ -20,8 +22,13 @@ pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
     let faults = match input.format {
         Format::Workbook(format) => context.about(&input, |notes| in_sheets(&input, format, notes))?,
         Format::Text if ["csv", "tsv", "xls", ""].contains(&extension(path).as_str()) => {
-            let grid = context.text_grid(&input, &options)?;
-            uneven_rows(&grid).into_iter().chain(error_cells(&grid, "line")).collect()
+            match sheets(context, &input, &options, None)? {
+                Some(grids) => grids.iter().flat_map(|grid| in_sheet(grid, &grid.name)).collect(),
+                None => {
+                    let grid = context.text_grid(&input, &options)?;
+                    uneven_rows(&grid).into_iter().chain(error_cells(&grid, "line")).collect()
+                }
+            }
         }
         other => {
             let cause = format!("it is {} under a name that check does not know", other.description());
@@ -36,10 +43,14 @@ fn in_sheets(input: &Input, format: WorkbookFormat, notes: &mut Vec<String>) -> 
     let mut book = Workbook::open(&input.bytes, format)?;
     let mut faults = Vec::new();
     for sheet in book.sheets(None)? {
-        faults.extend(error_cells(&book.grid(&sheet.name, notes)?, &format!("sheet {}, row", quoted(&sheet.name))));
+        faults.extend(in_sheet(&book.grid(&sheet.name, notes)?, &sheet.name));
     }
     notes.push("only stored results were checked; formulas in this format are not recalculated".into());
     Ok(faults)
+}
+
+fn in_sheet(grid: &Grid, name: &str) -> Vec<String> {
+    error_cells(grid, &format!("sheet {}, row", quoted(name)))
 }
 
 fn error_cells(grid: &Grid, place: &str) -> Vec<String> {
@@ -59,7 +70,7 @@ fn uneven_rows(grid: &Grid) -> Vec<String> {
     let width = header.cells.len();
     let uneven = body
         .iter()
-        .filter(|row| grid.separator.is_some() && row.cells.len() != width)
+        .filter(|row| row.cells.len() != width)
         .map(|row| format!("line {} has {} where the header has {width}", row.line, count(row.cells.len(), "field")));
     let unclosed = grid.unclosed_quote.map(|line| format!("line {line} opens a quote that is never closed"));
     unclosed.into_iter().chain(uneven).collect()

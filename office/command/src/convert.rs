@@ -1,12 +1,13 @@
 //! `office convert`
 
-use deskhand_office_core::cli::{Context, Input};
-use deskhand_office_core::cli::{Flags, check_named_columns};
+use deskhand_office_core::cli::{Context, Flags, Input, check_named_columns};
 use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::format::{Format, extension};
-use deskhand_office_core::table::{self, Options, Purpose, Value, export};
+use deskhand_office_core::table::{self, Grid, Options, Purpose, Value, export};
 use deskhand_office_core::text::{count, listed, quoted};
 use deskhand_office_core::workbook;
+
+use crate::tables::{self, named, sheets, stem};
 
 pub const HELP: &str = "\
 office convert IN... OUT     The extension of OUT decides. IN may be - for stdin. OUT is replaced.
@@ -14,7 +15,8 @@ office convert IN... OUT     The extension of OUT decides. IN may be - for stdin
 CSV or TSV to .xlsx:   office convert Summary=totals.csv Data=all.csv report.xlsx
   One sheet for each input, named after the file or by NAME=FILE. The first row is the header.
   Numbers, 12.5%, $1200.50, dates and true/false become typed, formatted cells; a Total row is
-  bold; identifiers (007) stay text. So does =...: there are no formulas, so compute the values.
+  bold; identifiers (007) stay text. So does =...: add formulas with `office set`.
+  JSON, HTML, XLS, XLSB and ODS inputs give a sheet for each of their tables, with values only.
   --text COLUMN, --number COLUMN, --dates dmy|mdy, --decimal point|comma, --header N,
   --lenient, --encoding NAME, --separator CHAR     as in `office import --help`
 
@@ -53,7 +55,7 @@ fn parse(words: &[String]) -> Result<Request> {
         let outputs: &[&str] = match option.as_str() {
             "--sheet" => {
                 request.sheet = Some(flags.value()?);
-                &["csv", "tsv"]
+                &["csv", "tsv", "xlsx"]
             }
             _ => flags.table_option(&mut request.table).and(Ok(&["xlsx"]))?,
         };
@@ -86,28 +88,31 @@ fn wrong_input(input: &Input, output: &str, next_step: &str) -> Error {
 async fn to_workbook(context: &mut Context<'_>, request: &Request) -> Result<(Vec<u8>, String)> {
     let (mut names, mut tables, mut cells) = (Vec::new(), Vec::new(), 0);
     for word in &request.inputs {
-        let (name, path) = match word.split_once('=') {
-            Some((name, path)) if !context.exists(word).await => {
-                workbook::check_sheet_name(name, &names)?;
-                (name.to_owned(), path)
+        let (chosen, path) = named(context, word).await;
+        let grids = grids_of(context, request, path).await?;
+        let several = grids.len() > 1;
+        if several && chosen.is_some() {
+            let cause = format!("it has several sheets, which cannot share one name: {}", tables::names(&grids));
+            return Err(Error::new(cause, "Pass --sheet NAME, or leave out the NAME=").about(path));
+        }
+        for grid in grids {
+            let name = match chosen {
+                Some(name) => workbook::check_sheet_name(name, &names).map(|()| name.to_owned())?,
+                None => workbook::sheet_name_for(if several { &grid.name } else { stem(path) }, &names),
+            };
+            let file = if path == "-" { "stdin" } else { path };
+            let subject = if several { format!("{file} ({})", grid.name) } else { file.to_owned() };
+            let table = table::stack(vec![Grid { name: subject.clone(), ..grid }], &request.table, &mut context.notes)?;
+            cells += table.rows.len() * table.columns.len();
+            table::check_size(cells, 0).map_err(|error| error.about(&request.output))?;
+            let texts = table.rows.iter().flat_map(|row| &row.cells).filter_map(Value::text);
+            if let formulas @ 1.. = texts.filter(|text| text.starts_with('=') && text.len() > 1).count() {
+                let cells = count(formulas, "cell");
+                context.notes.push(format!("{subject}: kept {cells} starting with = as text, not as a formula"));
             }
-            _ => (workbook::sheet_name_for(stem(word), &names), word.as_str()),
-        };
-        let input = context.input(path).await?;
-        if input.format != Format::Text || extension(path) == "md" {
-            return Err(wrong_input(&input, ".xlsx", "Give CSV or TSV; `office import` prints a sheet as CSV"));
+            names.push(name);
+            tables.push(table);
         }
-        let grid = context.text_grid(&input, &request.table)?;
-        let table = table::stack(vec![grid], &request.table, &mut context.notes)?;
-        cells += table.rows.len() * table.columns.len();
-        table::check_size(cells, 0).map_err(|error| error.about(&request.output))?;
-        let texts = table.rows.iter().flat_map(|row| &row.cells).filter_map(Value::text);
-        if let formulas @ 1.. = texts.filter(|text| text.starts_with('=') && text.len() > 1).count() {
-            let cells = count(formulas, "cell");
-            context.notes.push(format!("{}: kept {cells} starting with = as text, not as a formula", input.name));
-        }
-        names.push(name);
-        tables.push(table);
     }
     check_named_columns(&request.table, &tables.iter().flat_map(|table| &table.columns).collect::<Vec<_>>())?;
     let sizes = names.iter().zip(&tables).map(|(name, table)| {
@@ -117,25 +122,40 @@ async fn to_workbook(context: &mut Context<'_>, request: &Request) -> Result<(Ve
     Ok((workbook::write(names.into_iter().zip(tables).collect())?, summary))
 }
 
-fn stem(path: &str) -> &str {
-    let name = if path == "-" { "" } else { path.rsplit('/').next().unwrap_or(path) };
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+async fn grids_of(context: &mut Context<'_>, request: &Request, path: &str) -> Result<Vec<Grid>> {
+    let input = context.input(path).await?;
+    match input.format {
+        Format::Text if extension(path) == "md" => {
+            return Err(wrong_input(&input, ".xlsx", "Give CSV, JSON or a sheet"));
+        }
+        Format::Workbook(_) if context.resolve(path) == context.resolve(&request.output) => {
+            let cause = "it would be replaced by a copy of its values";
+            return Err(Error::new(cause, "Write to another name, or change it with `office edit`").about(path));
+        }
+        Format::Workbook(_) => {
+            context.notes.push(format!("{}: took only its values, without formulas, formats or charts", input.name));
+        }
+        _ => {}
+    }
+    match sheets(context, &input, &request.table, request.sheet.as_deref())? {
+        Some(grids) => Ok(grids),
+        None => Ok(vec![context.text_grid(&input, &request.table)?]),
+    }
 }
 
 async fn to_text(context: &mut Context<'_>, request: &Request, separator: u8) -> Result<(Vec<u8>, String)> {
     let input = context.input(&request.inputs[0]).await?;
-    let Format::Workbook(format) = input.format else {
+    let Some(grids) = sheets(context, &input, &request.table, request.sheet.as_deref())? else {
         return Err(wrong_input(&input, "CSV", "To clean a CSV file, use `office import IN > OUT`"));
     };
-    let grids = context.sheet_grids(&input, format, request.sheet.as_deref())?;
     let (grid, others) = (&grids[0], &grids[1..]);
     let bytes = context.about(&input, |notes| {
         if !others.is_empty() {
-            let others = listed(others.iter().map(|grid| quoted(&grid.name)), 40);
-            notes.push(format!("took the first sheet; --sheet takes another: {others}"));
+            notes.push(format!("took the first sheet; --sheet takes another: {}", tables::names(others)));
         }
         export::for_spreadsheets(grid, separator, notes)
     })?;
     let (rows, columns) = (count(grid.rows.len() - 1, "row"), count(grid.width(), "column"));
-    Ok((bytes, format!("sheet {} (header and {rows}, {columns})", quoted(&grid.name))))
+    let sheet = if grid.name.is_empty() { "one table".into() } else { format!("sheet {}", quoted(&grid.name)) };
+    Ok((bytes, format!("{sheet} (header and {rows}, {columns})")))
 }

@@ -1,7 +1,7 @@
 //! What `office --help` and `office help TOPIC` print.
 
 use crate::route::Route;
-use crate::{convert, import, read};
+use crate::{convert, import, query, read};
 
 const OVERVIEW: &str = "\
 office: tables, workbooks, documents, decks and PDF
@@ -9,6 +9,8 @@ office: tables, workbooks, documents, decks and PDF
   office read FILE [--max-rows N]          print any of them as Markdown
   office import FILE... [--source COLUMN] [--json|--tsv]
                                            clean exports and stack them as one table
+  office query 'SELECT ... FROM t JOIN NAME ...' FILE... [NAME=FILE] [--md] [--pivot COLUMN]
+                                           SQL with exact sums; t is the FILEs, imported
   office convert [SHEET=]IN.csv... OUT.xlsx    a formatted workbook, a sheet for each input
   office convert IN.xlsx OUT.csv [--sheet NAME]
   office convert IN.md OUT.docx|.pptx|.pdf [--template FILE]
@@ -18,8 +20,8 @@ office: tables, workbooks, documents, decks and PDF
   office check FILE                        exit 1 and list the faults
   office render FILE.pdf OUT.png           a page as a picture
 
-Exports are rarely clean, so read what import reports on stderr.
-More: `office help xlsx|docx|pptx|pdf`, `office help read|import|convert`.
+Exports are rarely clean, so read what import and query report on stderr.
+More: `office help xlsx|docx|pptx|pdf`, `office help read|import|query|convert`.
 ";
 
 const BY_FORMAT: &str = "\
@@ -46,6 +48,7 @@ pub fn text(topic: &str, route: Route) -> Option<&'static str> {
         (Route::Document, _) => deskhand_office_docx::HELP,
         (Route::Deck, _) => deskhand_office_pptx::HELP,
         (_, "read") => read::HELP,
+        (_, "query" | "sql") => query::HELP,
         (_, "convert") => convert::HELP,
         (_, "import" | "csv" | "tsv" | "xls" | "xlsb" | "ods") => import::HELP,
         (_, "edit" | "inspect" | "check") => BY_FORMAT,

@@ -4,8 +4,10 @@ mod check;
 mod convert;
 mod help;
 mod import;
+mod query;
 mod read;
 mod route;
+mod tables;
 
 use deskhand_office_core::cli::{self, Context};
 use deskhand_office_core::error::{Error, Result};
@@ -54,6 +56,7 @@ async fn run_here(context: &mut Context<'_>, name: &str, words: &[String]) -> Re
         "check" => check::run(context, words).await,
         "convert" => convert::run(context, words).await,
         "import" => import::run(context, words).await,
+        "query" => query::run(context, words).await,
         "read" => read::run(context, words).await,
         "set" | "edit" | "inspect" | "render" => Err(wrong_format(context, name, words).await),
         _ => Err(Error::new(format!("there is no subcommand {}", quoted(name)), "`office --help` lists them")),

@@ -6,23 +6,27 @@ use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::format::{Format, extension};
 use deskhand_office_core::markdown::print;
 use deskhand_office_core::table::Options;
+use deskhand_office_core::table::embedded::Kind;
 use deskhand_office_core::workbook::{Workbook, WorkbookFormat};
 use {deskhand_office_docx as docx, deskhand_office_pptx as pptx};
+
+use crate::tables::sheets;
 
 pub const HELP: &str = "\
 office read FILE [--max-rows N] [--sheet NAME]
 
 Prints all the text of a file as Markdown. FILE may be - for stdin.
   .xlsx .xlsm .xls .xlsb .ods   each sheet as a table; formulas as their stored results
-  .csv .tsv                     one table, with cells as they are written
+  .csv .tsv .json .html         the tables, with cells as they are written
   .docx                         body, text boxes, notes, comments, headers and footers
   .pptx                         each slide, with its tables, chart data and speaker notes
+  .pdf                          page by page; `office help pdf` has its options
 
   --max-rows N                  at most N rows of each sheet; says how many are left out
   --sheet NAME                  only this sheet
   --encoding NAME, --separator CHAR   for a CSV file that is guessed wrongly
 
-To compute on a table, use `office import`.
+To compute on a table, use `office query`.
 ";
 
 pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
@@ -41,12 +45,22 @@ pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
         Format::Workbook(format) => {
             context.about(&input, |notes| workbook(&input, format, sheet.as_deref(), max_rows, notes))?
         }
+        Format::Text if matches!(extension(path).as_str(), "md" | "markdown") => {
+            return Err(Error::new("it is Markdown already", "Print it with cat").about(path));
+        }
+        Format::Text if Kind::of(&input.bytes).is_some() => {
+            let mut markdown = String::new();
+            for grid in sheets(context, &input, &options, sheet.as_deref())?.unwrap_or_default() {
+                if !grid.name.is_empty() {
+                    markdown += &format!("## {}\n\n", print::escape(&grid.name));
+                }
+                markdown += &(context.about(&input, |_| print::grid(&grid, max_rows))? + "\n\n");
+            }
+            markdown
+        }
         format if sheet.is_some() => {
             let cause = format!("it is {} and has no sheets", format.description());
             return Err(Error::new(cause, "Leave out --sheet").about(&input.name));
-        }
-        Format::Text if matches!(extension(path).as_str(), "md" | "markdown") => {
-            return Err(Error::new("it is Markdown already", "Print it with cat").about(path));
         }
         Format::Text => {
             let grid = context.text_grid(&input, &options)?;

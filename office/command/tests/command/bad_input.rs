@@ -48,7 +48,7 @@ fn each_kind_of_bad_file_is_named() {
         ("a.docx", document("<document><p>"), "damaged"),
         ("a.docx", document(&"<p>".repeat(100_000)), "nested too deeply"),
         ("a.docx", document(r#"<!DOCTYPE d [<!ENTITY e "x">]><d>&e;</d>"#), "damaged"),
-        ("a.csv", br#"[{"a": 1}]"#.to_vec(), "JSON"),
+        ("a.csv", br#"[{"a": 1}, {"a"#.to_vec(), "JSON is broken"),
         ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x02\x08\x06".to_vec(), "neither text nor"),
     ] {
         Folder::with(name, bytes).fails(&format!("read {name}"), &[name, phrase]);

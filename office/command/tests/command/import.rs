@@ -172,3 +172,28 @@ fn legacy_encodings_are_detected_or_named() {
     assert_eq!(Folder::with("a.csv", b"Cost\n\xa34.50\n\xa33").ok("import a.csv").stdout, "Cost\n4.5\n3\n");
     assert_eq!(Folder::with("a.csv", b"N\n\xe9").ok("import a.csv --encoding windows-1251").stdout, "N\nй\n");
 }
+
+#[test]
+fn what_holds_for_only_some_files_is_said_of_those() {
+    let folder = Folder::with("a.csv", "Cost,Due\n$1.50,1/25/2026\n").and("b.csv", "Cost;Due\n2,5;2026-01-26\n");
+    let report = folder.ok("import a.csv b.csv").stderr;
+    let phrases = [
+        "has $ in a.csv but no sign in b.csv",
+        "b.csv: read column \"Cost\" with a decimal comma, as in \"2,5\" on line 2",
+        "a.csv: read column \"Due\" with the month first",
+    ];
+    assert_has(&report, &phrases);
+    assert_has(&folder.ok("import a.csv").stderr, &["is in $"]);
+}
+
+#[test]
+fn markdown_shows_numbers_as_a_report_would() {
+    let text = "Item,Cost,Share,Year,Order no\nA|B,-$1234567.5,5%,2025,10432\nC,$3,12.5%,2026,10433\n";
+    let expected = "\
+| Item | Cost | Share | Year | Order no |
+| --- | ---: | ---: | ---: | ---: |
+| A\\|B | -$1,234,567.50 | 5.0% | 2025 | 10432 |
+| C | $3.00 | 12.5% | 2026 | 10433 |
+";
+    imports(text, "--md", expected, &[]);
+}

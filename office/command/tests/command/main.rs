@@ -2,8 +2,11 @@
 
 mod bad_input;
 mod documents;
+mod embedded;
 mod import;
+mod legacy;
 mod messy;
+mod query;
 mod usage;
 mod workbooks;
 

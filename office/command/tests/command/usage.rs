@@ -5,7 +5,7 @@ use crate::{Folder, assert_has};
 #[test]
 fn each_subcommand_has_help_that_the_overview_names() {
     let folder = Folder::default();
-    for name in ["read", "import", "convert"] {
+    for name in ["read", "import", "query", "convert"] {
         assert_has(&folder.ok("--help").stdout, &[&format!("office {name} ")]);
         assert!(folder.ok(&format!("{name} a.csv --help")).stdout.starts_with(&format!("office {name} ")));
     }
@@ -28,7 +28,7 @@ fn a_mistake_names_its_cause_and_the_next_step() {
         ("convert a.md a.odt", ["cannot write", ".docx"]),
         ("convert a.csv a.docx", ["only Markdown", "office read"]),
         ("convert a.csv a.csv", ["cannot be converted", "office import"]),
-        ("convert a.csv a.xlsx --sheet a", ["--sheet does not apply", "office convert --help"]),
+        ("convert a.xlsx a.csv --lenient", ["--lenient does not apply", "office convert --help"]),
         ("set a.csv A1=2", ["ends in .xlsx or .xlsm", "office convert FILE NEW.xlsx"]),
         ("edit b.doc []", ["b.doc: No such file", "ls"]),
         ("inspect", ["needs a file", "office inspect --help"]),

@@ -28,7 +28,7 @@ fn cells_are_typed_and_formatted() {
     assert_eq!(cells[1][7], string("1815-12-10"));
     let styles = book.worksheet_style("a").unwrap();
     let code = |column| styles.get((1, column)).unwrap().number_format.clone().unwrap().format_code;
-    assert_eq!([0, 1, 5, 6].map(code), ["\"$\"#,##0.00", "#,##0.0%", "0", "yyyy-mm-dd"]);
+    assert_eq!([0, 1, 5, 6].map(code), ["\"$\"#,##0.00_W_)", "#,##0.0%_W_)", "0_W_)", "yyyy-mm-dd"]);
 }
 
 #[test]
@@ -44,8 +44,8 @@ fn the_header_is_frozen_and_the_filter_stops_above_the_total() {
 fn wide_characters_get_twice_the_room() {
     let folder = Folder::with("a.csv", format!("A,B,C\n{},{},{}\n", "x".repeat(12), "字".repeat(12), "x".repeat(24)));
     folder.ok("convert a.csv a.xlsx");
-    // Neighbours of one width share an element.
-    assert_has(&folder.part("a.xlsx", "xl/worksheets/sheet1.xml"), &[r#"<col min="2" max="3""#]);
+    let widths = [r#"max="1" width="18."#, r#"max="2" width="31."#, r#"max="3" width="31."#];
+    assert_has(&folder.part("a.xlsx", "xl/worksheets/sheet1.xml"), &widths);
 }
 
 #[test]
@@ -151,4 +151,28 @@ fn a_formula_without_a_result_does_not_pass_for_an_empty_cell() {
 fn read_takes_any_csv_as_it_is_written() {
     let printed = Folder::with("a.csv", "Due;N\n01/02/2025;1.250;extra\n\"open\n").ok("read a.csv");
     assert_has(&printed.stdout, &["| 01/02/2025 | 1.250 | extra |", "| \"open |"]);
+}
+
+#[test]
+fn any_text_survives_a_workbook() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let pieces = ["a", "_", "_x0041_", "x", "00", "&", "&amp;", "<", "\"", "'", "\u{1b}", "\n", "字", "😀", " "];
+    let mut text = || format!("a{}z", (0..5).map(|_| random.choice(pieces).unwrap()).collect::<String>());
+    let texts: Vec<String> = (0..500).map(|_| text()).collect();
+    let records: Vec<_> = texts.iter().map(|text| serde_json::json!({ "Note": text })).collect();
+    let folder = Folder::with("a.json", serde_json::to_string(&records).unwrap());
+    folder.ok(r#"convert "<Bo's & co>=a.json" a.xlsx"#);
+    let cells = open(&folder, "a.xlsx").worksheet_range("<Bo's & co>").unwrap();
+    assert_eq!(cells.rows().skip(1).map(|row| row[0].to_string()).collect::<Vec<_>>(), texts);
+}
+
+#[test]
+fn a_sheet_prints_on_a4_and_on_its_side_only_when_wide() {
+    for (columns, orientation) in [(6, "portrait"), (30, "landscape")] {
+        let names: Vec<String> = (0..columns).map(|column| format!("Amount {column}")).collect();
+        let folder = Folder::with("a.csv", format!("{}\n{}\n", names.join(","), vec!["1234567.5"; columns].join(",")));
+        folder.ok("convert a.csv a.xlsx");
+        assert_has(&folder.part("a.xlsx", "xl/worksheets/sheet1.xml"), &[r#"paperSize="9""#, orientation]);
+        assert_eq!(open(&folder, "a.xlsx").worksheet_range("a").unwrap().width(), columns);
+    }
 }

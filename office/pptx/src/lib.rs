@@ -1,27 +1,24 @@
-//! PowerPoint decks.
+//! PowerPoint decks: read, made from Markdown or JSON, edited in place and checked.
 
+mod check;
+mod command;
+mod compose;
+mod deck;
+mod edit;
+mod geometry;
+mod inspect;
+mod outline;
 mod read;
+mod text;
+mod theme;
 
-use deskhand_office_core::cli::{self, Context, Flags};
-use deskhand_office_core::error::Result;
-use deskhand_office_core::faults;
+use deskhand_office_core::cli;
 use deskhand_process::{Job, Output, System};
 
 pub use read::read;
 
-pub const HELP: &str = "office check FILE.pptx\n";
+pub const HELP: &str = include_str!("help.txt");
 
 pub async fn run(job: &Job, system: &dyn System) -> Output {
-    cli::run(job, system, async |context, _, words| check(context, words).await).await
-}
-
-async fn check(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
-    let mut flags = Flags::new("check", words);
-    if flags.next_option()?.is_some() {
-        return Err(flags.unknown());
-    }
-    let [path] = &flags.paths[..] else { return Err(flags.misuse("check takes one file")) };
-    let input = context.input(path).await?;
-    let faults = context.about(&input, |_| faults::in_package(&input.bytes))?;
-    Ok(context.verdict(path, &faults))
+    cli::run(job, system, async |context, name, words| command::run(context, name, words).await).await
 }

@@ -1,0 +1,58 @@
+//! Pictures, each stored once however often it is shown.
+
+use std::collections::HashMap;
+
+use deskhand_office_core::editor::Editor;
+use deskhand_office_core::error::{Error, Result};
+use imagesize::ImageType;
+
+use crate::geometry::Rect;
+use crate::theme;
+
+/// Larger than this, a small picture looks blurred.
+const MOST_POINTS_PER_PIXEL: f64 = 1.5;
+
+pub struct Picture {
+    pub part: String,
+    width: f64,
+    height: f64,
+}
+
+/// Stores each file in the deck, and keeps its path as the key.
+pub fn store(editor: &mut Editor, folder: &str, files: Vec<(String, Vec<u8>)>) -> Result<HashMap<String, Picture>> {
+    let stored = |(path, bytes): (String, Vec<u8>)| {
+        let unusable = || {
+            Error::new("it is not a PNG, JPEG, GIF or BMP image", "Use one of those, or take the image out")
+                .about(&path)
+        };
+        let kind = match imagesize::image_type(&bytes) {
+            Ok(ImageType::Png) => "png",
+            Ok(ImageType::Jpeg) => "jpeg",
+            Ok(ImageType::Gif) => "gif",
+            Ok(ImageType::Bmp) => "bmp",
+            _ => return Err(unusable()),
+        };
+        let size =
+            imagesize::blob_size(&bytes).ok().filter(|size| size.width > 0 && size.height > 0).ok_or_else(unusable)?;
+        let part = editor.add(&format!("{folder}/media/image#.{kind}"), &format!("image/{kind}"), bytes)?;
+        Ok((path, Picture { part, width: size.width as f64, height: size.height as f64 }))
+    };
+    files.into_iter().map(stored).collect()
+}
+
+impl Picture {
+    /// The `blipFill` and `spPr` that show all of it in `room`, or that crop it to fill `room`.
+    pub fn xml(&self, link: &str, room: Rect, fills: bool) -> String {
+        let (across, down) = (room.width / self.width, room.height / self.height);
+        let scale = if fills { across.max(down) } else { across.min(down).min(MOST_POINTS_PER_PIXEL) };
+        let (width, height) = (room.width.min(self.width * scale), room.height.min(self.height * scale));
+        let rect = Rect::new(room.x + (room.width - width) / 2.0, room.y + (room.height - height) / 2.0, width, height);
+        let [side, top] =
+            [width / self.width, height / self.height].map(|shown| ((1.0 - shown / scale) * 50_000.0) as i64);
+        format!(
+            "<p:blipFill><a:blip r:embed=\"{link}\"/><a:srcRect l=\"{side}\" t=\"{top}\" r=\"{side}\" b=\"{top}\"/>\
+             <a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr>{}</p:spPr>",
+            theme::outline(rect)
+        )
+    }
+}

@@ -60,10 +60,21 @@ impl Workspace {
                 let is_related = |path: &str, conflict: &String| {
                     path == conflict || path::is_under(path, conflict) || path::is_under(conflict, path)
                 };
-                let clear: Vec<_> = wanted
-                    .into_keys()
-                    .filter(|path| !conflicts.iter().any(|conflict| is_related(path, conflict)))
+                // A file that was moved onto one in conflict stays where it was.
+                let arriving: Vec<_> =
+                    conflicts.iter().filter_map(|path| wanted.get(path)).map(|(_, to)| to.print.clone()).collect();
+                let is_source = |(base, to): &(Fingerprint, Version)| {
+                    to.node == Node::Absent && matches!(base, Fingerprint::File(_)) && arriving.contains(base)
+                };
+                let held: Vec<_> = wanted
+                    .iter()
+                    .filter(|(_, want)| is_source(want))
+                    .map(|(path, _)| path)
+                    .chain(&conflicts)
+                    .cloned()
                     .collect();
+                let clear: Vec<_> =
+                    wanted.into_keys().filter(|path| !held.iter().any(|held| is_related(path, held))).collect();
                 wanted = self.wanted(Some(&clear)).map_err(storage_problem)?;
                 let (rest, late) = self.plan(&wanted).await?;
                 if !late.is_empty() {
@@ -79,10 +90,8 @@ impl Workspace {
             .run(Batch { entry: entry.into(), purpose: Purpose::Apply, paths, steps, ms: self.clock.now_ms() })
             .await?;
         for ((path, (_, version)), author) in wanted.into_iter().zip(authors) {
-            self.forget_file(&path);
-            if matches!(version.print, Fingerprint::File(_)) {
-                self.seen.borrow_mut().entry(author).or_default().insert(path, version.print);
-            }
+            self.note_changed(&path, &version.print);
+            self.store.borrow_mut().state.seen.set(&author, &path, &version.print);
         }
         Ok(Outcome { kept_dirs, conflicts: conflicts.iter().map(|path| path::display(path).into()).collect() })
     }
@@ -96,7 +105,7 @@ impl Workspace {
             .map(|(path, entry)| (path.clone(), entry.base == Fingerprint::Dir))
             .collect();
         let chosen = select(&shapes, paths.as_deref(), self.folder.ignores_case);
-        chosen.iter().for_each(|path| self.forget_file(path));
+        self.conflicts.borrow_mut().retain(|path| !chosen.contains(path));
         store
             .record_durably(Record::Draft(chosen.into_iter().map(|path| (path, None)).collect()))
             .map_err(storage_problem)
@@ -155,9 +164,9 @@ impl Workspace {
         if self.read_only.get() { Err(Message::new("project-read-only")) } else { Ok(()) }
     }
 
-    pub(crate) fn forget_file(&self, path: &str) {
+    pub(crate) fn note_changed(&self, path: &str, print: &Fingerprint) {
         self.conflicts.borrow_mut().remove(path);
-        self.seen.borrow_mut().values_mut().for_each(|seen| drop(seen.remove(path)));
+        self.store.borrow_mut().state.seen.update(path, print);
     }
 }
 

@@ -54,7 +54,8 @@ impl Workspace {
 
     /// A file that someone else has changed is never touched. That is an error if `strict`, and else skipped.
     async fn carry_out(&self, steps: &BTreeMap<String, Step>, strict: bool) -> Result<Vec<String>, Message> {
-        let steps = self.remaining(steps, strict).await?;
+        let all = steps;
+        let steps = self.remaining(all, strict).await?;
         let key = |path: &str| if self.folder.ignores_case { path::fold(path) } else { path.into() };
         let creations = || steps.iter().copied().filter(|(_, step)| step.after.node != Node::Absent);
         let created: HashSet<_> = creations().map(|(path, _)| key(path)).collect();
@@ -67,7 +68,7 @@ impl Workspace {
             let is_replaced = |top: &str| created.contains(&key(top)) && removals.clone().any(|(path, _)| path == top);
             created.contains(&key(path)) || path::ancestors(path).any(is_replaced)
         });
-        if let Some(kept) = self.remove_all(in_the_way).await?.first().filter(|_| strict) {
+        if let Some(kept) = self.remove_all(in_the_way, strict).await?.first().filter(|_| strict) {
             return Err(Message::new("apply-folder-not-empty").with("path", kept));
         }
         for (path, _) in creations().filter(|(_, step)| step.after.node == Node::Dir) {
@@ -75,10 +76,11 @@ impl Workspace {
         }
         // Every write is awaited, even after a failure, so that none lands during the rollback.
         let moves = moves::in_steps(others.iter().copied().chain(creations()));
-        let writes =
-            stream::iter(creations()).map(|(path, step)| self.write_through(path, &step.after.node, moves.get(path)));
+        let writes = stream::iter(creations()).map(|(path, step)| {
+            self.write_through(path, step, moves.get(path).and_then(|from| all.get_key_value(from)), strict)
+        });
         writes.buffer_unordered(PARALLEL).collect::<Vec<_>>().await.into_iter().collect::<Result<(), _>>()?;
-        self.remove_all(others).await
+        self.remove_all(others, strict).await
     }
 
     /// The steps that are still to be taken.
@@ -89,27 +91,55 @@ impl Workspace {
         };
         let mut remaining = Vec::new();
         for (path, step, found) in stream::iter(steps).map(inspect).buffered(PARALLEL).collect::<Vec<_>>().await {
-            let found = found.map_err(|error| file_problem(path, error))?;
-            // Between removing and creating there is nothing, and a new file is empty until its content lands.
-            let is_halfway = !step.before.node.is_like(&step.after.node)
-                && [Fingerprint::Absent, Fingerprint::of(b"")].contains(&found);
-            if found == step.after.print {
-                continue;
-            } else if found == step.before.print || is_halfway {
+            if self.is_due(path, step, found, strict)? {
                 remaining.push((path, step));
-            } else if strict {
-                self.conflicts.borrow_mut().insert(path.clone());
-                return Err(
-                    naming(Message::new("apply-conflict"), std::slice::from_ref(path)).remedy(Remedy::ReviewChanges)
-                );
             }
         }
         Ok(remaining)
     }
 
-    async fn write_through(&self, path: &str, node: &Node, moved_from: Option<&String>) -> Result<(), Message> {
-        let Node::File(content) = node else { return Ok(()) };
-        if let Some(from) = moved_from.filter(|_| moves::is_movable(path))
+    /// Whether a step is still to be taken, given what was `found` at its path.
+    fn is_due(
+        &self,
+        path: &str,
+        step: &Step,
+        found: Result<Fingerprint, FileError>,
+        strict: bool,
+    ) -> Result<bool, Message> {
+        let found = found.map_err(|error| file_problem(path, error))?;
+        // Between removing and creating there is nothing, and a new file is empty until its content lands.
+        let is_halfway =
+            !step.before.node.is_like(&step.after.node) && [Fingerprint::Absent, Fingerprint::of(b"")].contains(&found);
+        if found == step.after.print {
+            Ok(false)
+        } else if found == step.before.print || is_halfway {
+            Ok(true)
+        } else if strict {
+            self.conflicts.borrow_mut().insert(path.into());
+            Err(naming(Message::new("apply-conflict"), &[path.into()]).remedy(Remedy::ReviewChanges))
+        } else {
+            Ok(false)
+        }
+    }
+
+    /// A large batch takes seconds, in which the user may save a file. So each is looked at again just before its turn.
+    async fn is_still_due(&self, path: &str, step: &Step, strict: bool) -> Result<bool, Message> {
+        self.is_due(path, step, self.folder.fresh_fingerprint(path).await, strict)
+    }
+
+    async fn write_through(
+        &self,
+        path: &str,
+        step: &Step,
+        moved_from: Option<(&String, &Step)>,
+        strict: bool,
+    ) -> Result<(), Message> {
+        let Node::File(content) = &step.after.node else { return Ok(()) };
+        if !self.is_still_due(path, step, strict).await? {
+            return Ok(());
+        }
+        if let Some((from, leaving)) = moved_from.filter(|_| moves::is_movable(path))
+            && self.is_still_due(from, leaving, strict).await?
             && self.folder.disk.rename(path::display(from), path::display(path)).await.is_ok()
         {
             return Ok(());
@@ -129,26 +159,26 @@ impl Workspace {
     }
 
     /// Removes from the bottom up and never recursively, as a directory may hold what the browser does not list.
-    async fn remove_all(&self, steps: Steps<'_>) -> Result<Vec<String>, Message> {
-        let remove = |path: &'_ String| {
-            let path = path.clone();
-            async move { (self.folder.disk.remove(path::display(&path)).await, path) }
-        };
+    async fn remove_all(&self, steps: Steps<'_>, strict: bool) -> Result<Vec<String>, Message> {
         let (dirs, files): (Steps, Steps) = steps.into_iter().partition(|(_, step)| step.before.node == Node::Dir);
-        let mut results: Vec<_> =
-            stream::iter(files).map(|(path, _)| remove(path)).buffer_unordered(PARALLEL).collect().await;
-        for (path, _) in dirs.into_iter().rev() {
-            results.push(remove(path).await);
+        let removals = stream::iter(files).map(|(path, step)| self.remove_through(path, step, strict));
+        let mut results: Vec<_> = removals.buffer_unordered(PARALLEL).collect().await;
+        for (path, step) in dirs.into_iter().rev() {
+            results.push(self.remove_through(path, step, strict).await);
         }
-        let mut kept = Vec::new();
-        for (result, path) in results {
-            match result {
-                Err(error) if error.kind == FileErrorKind::NotEmpty => kept.push(path::display(&path).into()),
-                Err(error) if error.kind != FileErrorKind::NotFound => return Err(file_problem(&path, error)),
-                _ => {}
-            }
+        results.into_iter().filter_map(Result::transpose).collect()
+    }
+
+    /// Returns the path if it is a directory that had to be kept.
+    async fn remove_through(&self, path: &str, step: &Step, strict: bool) -> Result<Option<String>, Message> {
+        if !self.is_still_due(path, step, strict).await? {
+            return Ok(None);
         }
-        Ok(kept)
+        match self.folder.disk.remove(path::display(path)).await {
+            Err(error) if error.kind == FileErrorKind::NotEmpty => Ok(Some(path::display(path).into())),
+            Err(error) if error.kind != FileErrorKind::NotFound => Err(file_problem(path, error)),
+            _ => Ok(None),
+        }
     }
 }
 

@@ -13,6 +13,13 @@ impl Workspace {
         if self.settle().await.is_err() && self.store.borrow().state.pending.is_some() {
             return Err(denied("An earlier apply is unfinished. Give Deskhand access to the folder again"));
         }
+        if let FileOp::Write(target, _) | FileOp::Copy { to: target, .. } | FileOp::Rename { to: target, .. } = &op {
+            // The model cannot see what it would replace.
+            let target = self.resolve(target).await?;
+            if self.is_private(&target) && self.folder.stat(&target).await?.is_some_and(|stat| stat.size > 0) {
+                self.check_not_private(actor, &target)?;
+            }
+        }
         match op {
             FileOp::Write(path, bytes) => self.write(actor, self.resolve(&path).await?, &bytes).await,
             FileOp::Append(path, bytes) => self.append(actor, self.resolve(&path).await?, &bytes).await,
@@ -46,7 +53,7 @@ impl Workspace {
         check_size(stat.size + bytes.len() as u64)?;
         if !self.store.borrow().state.draft.contains_key(&path) {
             let (print, old) = self.folder.inspect(&path).await?;
-            self.seen.borrow_mut().entry(actor.author.clone()).or_default().insert(path.clone(), print);
+            self.note_seen(actor, &path, &print);
             return self.write(actor, path, &[&old, bytes].concat()).await;
         }
         let mut store = self.store.borrow_mut();
@@ -153,7 +160,7 @@ impl Workspace {
             return Ok(node);
         }
         let (print, bytes) = self.folder.inspect(source).await?;
-        self.seen.borrow_mut().entry(actor.author.clone()).or_default().insert(source.into(), print);
+        self.note_seen(actor, source, &print);
         Ok(Node::File(self.store.borrow_mut().put(&bytes)?))
     }
 
@@ -193,9 +200,9 @@ impl Workspace {
         if self.lookup(path).await?.is_none() {
             return Ok(Fingerprint::Absent);
         }
-        let seen = self.seen.borrow().get(&actor.author).and_then(|seen| seen.get(path)).cloned();
+        let seen = self.store.borrow().state.seen.get(&actor.author, path).cloned();
         match seen {
-            Some(print) if !self.existing(path).await?.is_dir => Ok(print),
+            Some(print @ Fingerprint::File(_)) if !self.existing(path).await?.is_dir => Ok(print),
             _ => Ok(self.folder.inspect(path).await?.0),
         }
     }

@@ -86,7 +86,9 @@ impl Folder {
             return Ok(None);
         }
         let dir = path::parent(path);
-        Ok(self.list(dir).await?.spellings.get(&path::fold(path::name(path))).map(|name| path::join(dir, name)))
+        let (listing, name) = (self.list(dir).await?, path::name(path));
+        let exact = listing.names.get_key_value(name).map(|(name, _)| name);
+        Ok(exact.or_else(|| listing.spellings.get(&path::fold(name))).map(|name| path::join(dir, name)))
     }
 
     pub async fn stat(&self, path: &str) -> Result<Option<Stat>, FileError> {
@@ -140,6 +142,19 @@ impl Folder {
                 (print, bytes)
             }
         })
+    }
+
+    /// What is at `path` this instant, past every cache.
+    pub async fn fresh_fingerprint(&self, path: &str) -> Result<Fingerprint, FileError> {
+        let Some(stat) = missing_as_none(self.disk.stat(path::display(path)).await)? else {
+            return Ok(Fingerprint::Absent);
+        };
+        if stat.is_dir {
+            return Ok(Fingerprint::Dir);
+        }
+        check_size(stat.size)?;
+        let _turn = self.turn_for(stat.size).await;
+        Ok(Fingerprint::of(&self.disk.read(path::display(path)).await?.1))
     }
 
     /// Trusts an unchanged size and time, so it is good for warnings but never for deciding to overwrite.

@@ -15,6 +15,7 @@ mod names;
 mod pack;
 pub mod path;
 mod private;
+mod seen;
 mod state;
 mod store;
 pub mod text;
@@ -38,7 +39,6 @@ pub use undo::Direction;
 
 use folder::Folder;
 use private::PrivateFiles;
-use state::Fingerprint;
 use store::Store;
 
 /// The largest file that is read or written. A file is held in memory whole, and wasm has 4 GB.
@@ -55,8 +55,6 @@ pub struct Workspace {
     writing: Mutex<()>,
     read_only: Cell<bool>,
     private: RefCell<PrivateFiles>,
-    /// What each author last saw of each file, so that a write based on a stale read becomes a conflict.
-    seen: RefCell<HashMap<String, HashMap<String, Fingerprint>>>,
     /// Draft paths that were in conflict when last checked.
     conflicts: RefCell<BTreeSet<String>>,
     /// The browser can neither read nor set modes, so `chmod` lasts until the project is closed.
@@ -77,7 +75,6 @@ impl Workspace {
             writing: Mutex::new(()),
             read_only: Cell::new(false),
             private: RefCell::default(),
-            seen: RefCell::default(),
             conflicts: RefCell::default(),
             modes: RefCell::default(),
         };
@@ -98,7 +95,7 @@ impl Workspace {
 
     /// Forgets what `author` has read, once nothing that it writes can be based on that.
     pub fn forget_reads(&self, author: &str) {
-        self.seen.borrow_mut().remove(author);
+        self.store.borrow_mut().state.seen.forget(author);
     }
 
     /// Makes the draft durable, and reclaims space. Called after each job.

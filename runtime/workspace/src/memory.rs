@@ -25,6 +25,8 @@ pub struct Machine {
     pub hidden: RefCell<BTreeSet<String>>,
     /// Cloud placeholders, which read short.
     pub placeholders: RefCell<BTreeSet<String>>,
+    /// A file that the user saves as soon as anything else is written to the disk.
+    pub saved_meanwhile: RefCell<Option<(String, Vec<u8>)>>,
     /// The number of writes before the machine dies. From then on every write fails.
     pub writes_left: Cell<Option<usize>>,
 }
@@ -122,6 +124,7 @@ impl Disk for Machine {
         self.tree.borrow_mut().entry(file.clone()).or_insert(Some(Vec::new())).as_ref().ok_or(FileErrorKind::IsDir)?;
         self.spend_write()?;
         self.put(&file, bytes);
+        self.saved_meanwhile.take().into_iter().for_each(|(file, bytes)| self.put(&file, &bytes));
         Ok(())
     }
 

@@ -79,10 +79,13 @@ impl Workspace {
     /// Whether a file holds just what another file of the folder held: it was moved or copied, not composed.
     pub async fn is_copy(&self, file: &str) -> bool {
         let Ok(print) = self.peek(file).await.map(|bytes| Fingerprint::of(&bytes)) else { return false };
-        let (state, seen) = (&self.store.borrow().state, self.seen.borrow());
+        let state = &self.store.borrow().state;
         let drafted = state.draft.iter().map(|(path, entry)| (path, &entry.base));
         let journalled =
             state.journal.iter().flat_map(|entry| &entry.files).map(|(path, file)| (path, &file.step.before.print));
-        drafted.chain(journalled).chain(seen.values().flatten()).any(|(other, known)| other != file && *known == print)
+        drafted
+            .chain(journalled)
+            .chain(state.seen.all.values().flat_map(|sightings| &sightings.files))
+            .any(|(other, known)| other != file && *known == print)
     }
 }

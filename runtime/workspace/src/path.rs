@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use deskhand_process::{ROOT, TMP, absolute};
+use unicode_normalization::UnicodeNormalization;
 
 pub fn parent(path: &str) -> &str {
     match path.rfind('/') {
@@ -52,9 +53,9 @@ pub(crate) fn is_mount(path: &str) -> bool {
     ["/", ROOT, TMP].contains(&path)
 }
 
-/// The form under which a disk that ignores case finds a name.
+/// The form under which a disk that ignores case finds a name. macOS also ignores how an accent is composed.
 pub(crate) fn fold(path: &str) -> String {
-    path.to_lowercase()
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_lowercase().nfc().collect() }
 }
 
 pub(crate) fn below<'a, T>(

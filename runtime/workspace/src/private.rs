@@ -51,11 +51,12 @@ mod tests {
 
     #[test]
     fn patterns_work_as_in_gitignore() {
-        let private =
-            PrivateFiles::new(&[".env*", "!.env.example", "hr/pay/", "secrets", "pay [final].csv"].map(String::from));
+        let private = PrivateFiles::new(
+            &[".env*", "!.env.example", "hr/pay/", "secrets", "pay [final].csv", "données/"].map(String::from),
+        );
         let covered = |path: &str| private.covers(&format!("/workspace/{path}"));
         assert!(
-            [".env", "api/.ENV.local", "hr/pay/june.csv", "a/secrets/b.txt", "Pay [final].csv"]
+            [".env", "api/.ENV.local", "hr/pay/june.csv", "a/secrets/b.txt", "Pay [final].csv", "donne\u{301}es/a"]
                 .into_iter()
                 .all(covered)
         );

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pack::Extent;
 use crate::path;
+use crate::seen::{ByAuthor, Seen};
 
 /// What is at a path, judged by content alone: a synced folder changes timestamps freely.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,6 +125,7 @@ pub enum Record {
     Abort,
     /// Opens a compacted pack.
     Journal(Vec<JournalEntry>),
+    Seen(ByAuthor),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -133,6 +135,7 @@ pub struct State {
     pub journal: Vec<JournalEntry>,
     /// A batch that has begun to change the folder.
     pub pending: Option<Batch>,
+    pub seen: Seen,
     /// The draft's existing paths by their folded form.
     spellings: HashMap<String, String>,
 }
@@ -151,6 +154,7 @@ impl State {
             Record::Begin(batch) => self.pending = Some(batch),
             Record::Commit => self.pending.take().into_iter().for_each(|batch| self.commit(batch)),
             Record::Abort => self.pending = None,
+            Record::Seen(saved) => self.seen.merge(saved),
             Record::Journal(entries) => self.journal = entries,
         }
     }

@@ -89,6 +89,10 @@ impl Store {
 
     /// Failures are ignored: the state is whole either way, and the next write reports a full disk.
     pub fn tidy(&mut self, now_ms: u64) {
+        let unsaved = self.state.seen.take_unsaved(now_ms);
+        if !unsaved.is_empty() {
+            let _ = self.record(Record::Seen(unsaved));
+        }
         let _ = self.pack.flush();
         if self.state.pending.is_some() || self.pack.size() < self.next_count {
             return;
@@ -107,6 +111,7 @@ impl Store {
         let spare_entries = state.journal.len().saturating_sub(JOURNAL_ENTRIES);
         let expired = state.journal[..spare_entries].iter().take_while(|entry| entry.ms + JOURNAL_MS < now_ms).count();
         state.journal.drain(..expired);
+        state.seen.all.retain(|_, sightings| sightings.ms + JOURNAL_MS >= now_ms);
         let old = path::below(&state.draft, TMP)
             .filter(|(_, entry)| entry.now != Node::Dir && entry.stamp.ms + SCRATCH_MS < now_ms);
         let old = old.map(|(path, _)| (path.clone(), None)).collect();
@@ -126,6 +131,7 @@ impl Store {
         let draft = state.draft.iter().map(|(path, entry)| (path.clone(), Some(entry.clone()))).collect();
         self.spare.append_record(&encode(&Record::Draft(draft))?)?;
         self.spare.append_record(&encode(&Record::Journal(state.journal.clone()))?)?;
+        self.spare.append_record(&encode(&Record::Seen(state.seen.all.clone()))?)?;
         self.spare.seal(self.generation + 1)?;
         std::mem::swap(&mut self.pack, &mut self.spare);
         self.generation += 1;

@@ -32,7 +32,7 @@ impl Workspace {
         let purpose = if direction == Direction::Undo { Purpose::Undo } else { Purpose::Redo };
         let paths = wanted.keys().cloned().collect();
         let kept_dirs = self.run(Batch { entry, purpose, paths, steps, ms: self.clock.now_ms() }).await?;
-        wanted.keys().for_each(|path| self.forget_file(path));
+        wanted.iter().for_each(|(path, (_, to))| self.note_changed(path, &to.print));
         Ok(Outcome { kept_dirs, conflicts: Vec::new() })
     }
 

@@ -77,7 +77,7 @@ impl Workspace {
         let bytes = self.peek(&path).await?;
         actor.note_read(&path);
         if self.drafted(&path).is_none() {
-            self.seen.borrow_mut().entry(actor.author.clone()).or_default().insert(path, Fingerprint::of(&bytes));
+            self.note_seen(actor, &path, &Fingerprint::of(&bytes));
         }
         Ok(bytes)
     }
@@ -119,6 +119,10 @@ impl Workspace {
             };
         }
         Ok(resolved)
+    }
+
+    pub(crate) fn note_seen(&self, actor: &Actor, path: &str, print: &Fingerprint) {
+        self.store.borrow_mut().state.seen.set(&actor.author, path, print);
     }
 
     pub(crate) fn check_not_private(&self, actor: &Actor, path: &str) -> Result<(), FileError> {

@@ -135,3 +135,46 @@ fn undoing_a_turn_goes_back_no_further_than_an_edit_made_during_it() {
     desk.undo().unwrap();
     assert_eq!(desk.disk(), ["a.txt=old", "b.txt=mine"]);
 }
+
+#[test]
+fn a_file_saved_during_the_apply_is_neither_overwritten_nor_deleted() {
+    for saved in ["y.txt", "z.txt"] {
+        let desk = Desk::new(&[("y.txt", "old"), ("z.txt", "old")]);
+        desk.write("a.txt", "new").unwrap();
+        desk.write("y.txt", "new").unwrap();
+        desk.remove("z.txt").unwrap();
+        desk.machine.saved_meanwhile.replace(Some((saved.into(), b"mine".into())));
+        assert_eq!(desk.apply("1").unwrap_err().id, "apply-conflict");
+        assert_eq!(
+            desk.disk(),
+            ["y.txt", "z.txt"].map(|file| format!("{file}={}", if file == saved { "mine" } else { "old" }))
+        );
+    }
+}
+
+#[test]
+fn what_the_model_had_read_is_remembered_after_a_restart_and_an_undo() {
+    let desk = Desk::new(&[("a.txt", "old")]);
+    desk.write("a.txt", "first").unwrap();
+    desk.apply("1").unwrap();
+    desk.undo().unwrap();
+    block_on(desk.workspace.save());
+    let desk = desk.restart();
+    desk.write("a.txt", "second").unwrap();
+    desk.machine.put("a.txt", b"mine");
+    assert!(desk.apply("2").is_err());
+    block_on(desk.workspace.discard(None)).unwrap();
+    desk.write("a.txt", "third").unwrap();
+    assert!(desk.apply("2").is_err());
+    desk.machine.put("a.txt", b"old");
+    desk.apply("2").unwrap();
+}
+
+#[test]
+fn a_file_moved_onto_one_in_conflict_stays_in_the_folder() {
+    let desk = Desk::new(&[("a.txt", "a"), ("b.txt", "b")]);
+    desk.rename("a.txt", "b.txt").unwrap();
+    desk.machine.put("b.txt", b"mine");
+    block_on(desk.workspace.apply("1", None, Conflicts::Leave)).unwrap();
+    assert_eq!(desk.disk(), ["a.txt=a", "b.txt=mine"]);
+}

@@ -71,6 +71,8 @@ fn a_private_file_cannot_be_read_copied_or_moved_into_view() {
     {
         assert_eq!(error.unwrap().kind, FileErrorKind::Denied);
     }
+    desk.write("new", "").unwrap();
+    assert!(desk.write("api/.env", "").is_err() && desk.rename("new", "api/.env").is_err());
     desk.rename("api", "server").unwrap();
     assert!(desk.read("server/.env").is_err());
     assert_eq!(block_on(desk.workspace.read(&Actor::new(Actor::USER, ""), "server/.env")).unwrap(), b"secret");

@@ -171,3 +171,16 @@ test('a figure holds only if a tool gave it', async (t) => {
   await app.connect([total, 'Sales come to 1,421.5.']);
   assert.match(failedClaims(await app.ask('Check it.')).join(), /1,?421\.5/);
 });
+
+test('a message sent while a run is stopping gets a run of its own', async (t) => {
+  const app = await start(t);
+  await app.openNew();
+  const model = await app.connect([['bash', { script: 'sleep 600' }], 'Second answer.']);
+  const first = app.ask('First.');
+  await until(() => model.requests.length === 1);
+  const second = await app.page.evaluate(() => {
+    window.deskhand.stop();
+    return window.deskhand.ask('Second.');
+  });
+  assert.deepEqual([(await first).status, second.text], ['stopped', 'Second answer.']);
+});

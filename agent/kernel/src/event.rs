@@ -34,6 +34,13 @@ pub enum Event {
     Ended(Ending),
 }
 
+impl Event {
+    /// Stands in for an event that is missing or damaged.
+    pub fn lost() -> Self {
+        Self::Noted { text: "A part of this conversation could not be read from storage.".into() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prompt {
     pub text: String,
@@ -67,7 +74,6 @@ impl Stored<Event> {
         if serde_json::from_str::<Stored<serde::de::IgnoredAny>>(json).is_ok_and(|stored| stored.version > VERSION) {
             return Err(Message::new("storage-newer"));
         }
-        let lost = || Event::Noted { text: "A part of this conversation could not be read from storage.".into() };
-        Ok(serde_json::from_str::<Self>(json).map_or_else(|_| lost(), |stored| stored.event))
+        Ok(serde_json::from_str::<Self>(json).map_or_else(|_| Event::lost(), |stored| stored.event))
     }
 }

@@ -42,7 +42,11 @@ impl Session {
             let rank = path::name(&lower).find(&query).map_or(2, |at| at.min(1));
             lower.contains(&query).then(|| (rank, lower.matches('/').count(), path::display(file).to_string()))
         };
-        let mut found: Vec<_> = tree.iter().filter(|(_, is_dir)| !is_dir).filter_map(ranked).collect();
+        let mut found: Vec<_> = tree
+            .iter()
+            .filter(|(file, is_dir)| !is_dir && !self.workspace.is_private(file))
+            .filter_map(ranked)
+            .collect();
         found.sort();
         Ok(found.into_iter().take(MENTIONS).map(|(.., file)| file).collect())
     }

@@ -64,7 +64,15 @@ impl Library {
     }
 
     pub async fn events(&self, project: &str, id: &str) -> Result<Vec<Event>, Message> {
-        self.0.strings(EVENTS, &format!("{project}/{id}/")).await?.iter().map(|json| Stored::decode(json)).collect()
+        let prefix = format!("{project}/{id}/");
+        let mut events = Vec::new();
+        for (key, json) in self.0.keys(EVENTS, &prefix).await?.iter().zip(self.0.strings(EVENTS, &prefix).await?) {
+            // An event that could not be saved leaves a gap. It is filled, or the next event would overwrite the last.
+            let index: usize = key.trim_start_matches(&prefix).parse().unwrap_or(0);
+            events.resize(index.max(events.len()), Event::lost());
+            events.push(Stored::decode(&json)?);
+        }
+        Ok(events)
     }
 
     pub async fn save_event(

@@ -1,11 +1,11 @@
 //! Work in progress: the one run of a project with its queue, calls from the scripting API, and Stop.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use deskhand_kernel::{Conversation, Event, Host, Prompt, StopSignal, name_conversation};
 use deskhand_models::Progress;
-use deskhand_protocol::{Access, Activity, Answer, Card, ExecResult, Message, RunStatus, ToolResult, Update};
+use deskhand_protocol::{Access, Activity, Answer, Card, ExecResult, Message, ToolResult, Update};
 use deskhand_workspace::Actor;
 use futures::FutureExt;
 use futures::channel::oneshot;
@@ -23,6 +23,7 @@ type Outcome = Shared<oneshot::Receiver<Result<Answer, Message>>>;
 
 pub struct Runs {
     running: RefCell<Option<(Rc<Conversation>, Outcome)>>,
+    is_stopping: Cell<bool>,
     queue: RefCell<Vec<Prompt>>,
     waiting: RefCell<Option<Message>>,
     stop: RefCell<(oneshot::Sender<()>, StopSignal)>,
@@ -32,6 +33,7 @@ impl Default for Runs {
     fn default() -> Self {
         Self {
             running: RefCell::default(),
+            is_stopping: Cell::new(false),
             queue: RefCell::default(),
             waiting: RefCell::default(),
             stop: StopSignal::channel().into(),
@@ -53,6 +55,11 @@ impl Session {
     /// With no prompt, resumes the conversation's last turn.
     pub async fn ask(self: &Rc<Self>, prompt: Option<Prompt>) -> Result<Answer, Message> {
         let conversation = self.conversations.shown();
+        // A run that is stopping takes no more messages.
+        let stopping = self.runs.running.borrow().clone().filter(|_| self.runs.is_stopping.get());
+        if let Some((_, outcome)) = stopping {
+            let _ = outcome.await;
+        }
         let running = self.runs.running.borrow().clone();
         match running {
             Some((other, _)) if other.id != conversation.id => Err(Message::new("run-busy")),
@@ -63,6 +70,7 @@ impl Session {
             None if prompt.is_none() && conversation.turn().is_none() => Err(Message::new("conversation-unknown")),
             None => {
                 let (sender, outcome) = oneshot::channel();
+                self.runs.is_stopping.set(false);
                 self.runs.running.replace(Some((conversation.clone(), outcome.shared())));
                 self.send_activity();
                 let result = self.run_turns(&conversation, prompt).await;
@@ -95,7 +103,7 @@ impl Session {
             self.workspace.check_conflicts().await;
             self.send_changes();
             // A message that came as the turn was ending starts the next.
-            if answer.ending.status != RunStatus::Done || self.runs.queue.borrow().is_empty() {
+            if self.runs.queue.borrow().is_empty() {
                 return Ok(answer);
             }
             prompt = Some(self.runs.queue.borrow_mut().remove(0));
@@ -145,6 +153,7 @@ impl Session {
     /// Ends everything in progress, and returns once the run's end is in the log.
     pub async fn stop(&self) {
         self.runs.stop.replace(StopSignal::channel());
+        self.runs.is_stopping.set(true);
         let running = self.runs.running.borrow().clone();
         if let Some((_, outcome)) = running {
             let _ = outcome.await;

@@ -49,6 +49,21 @@ impl Database {
         Ok(get.await.map_err(problem::<Error>)?.map(Result::unwrap_or_default).collect())
     }
 
+    /// The keys that start with `prefix`, in order.
+    pub async fn keys(&self, table: &str, prefix: &str) -> Result<Vec<String>, Message> {
+        let get = async {
+            self.0
+                .transaction(table)
+                .build()?
+                .object_store(table)?
+                .get_all_keys::<String>()
+                .with_query::<String, _>(range(prefix))
+                .primitive()?
+                .await
+        };
+        Ok(get.await.map_err(problem::<Error>)?.map(Result::unwrap_or_default).collect())
+    }
+
     /// Writes all the rows or none.
     pub async fn put(&self, rows: &[(&str, &str, JsValue)]) -> Result<(), Message> {
         let put = async {

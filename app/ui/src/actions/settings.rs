@@ -71,7 +71,10 @@ pub fn import(file: File) {
         let unreadable = || Message::new("settings-import-unreadable").with("name", file.name());
         let text = JsFuture::from(file.text()).await.map_err(|error| js::explain(unreadable(), &error))?;
         let text = text.as_string().unwrap_or_default();
-        configure(serde_json::from_str(&text).map_err(|error| unreadable().detail(error))?).await?;
+        let mut patch: Value = serde_json::from_str(&text).map_err(|error| unreadable().detail(error))?;
+        // Only a tick on this device may put its keys in lasting storage.
+        patch.as_object_mut().map(|patch| patch.remove("rememberKeys"));
+        configure(patch).await?;
         report(Message::new("settings-imported"), Tone::Success);
         Ok(())
     });

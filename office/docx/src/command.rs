@@ -3,11 +3,13 @@
 use deskhand_office_core::cli::{self, Context, Flags, Input};
 use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::format::{Format, extension};
+use deskhand_office_core::markdown::Block;
 use deskhand_office_core::table;
 use deskhand_office_core::text::{count, quoted};
 use deskhand_process::{Job, Output, System};
 
 use crate::edit::{Operation, Session};
+use crate::word::Word;
 use crate::write::language::language_tag;
 use crate::write::{Options, Paper, write};
 use crate::{check, inspect};
@@ -45,7 +47,11 @@ async fn convert(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
             "--toc" => options.contents = true,
             "--header" => options.header = Some(flags.value()?),
             "--footer" => options.footer = Some(flags.value()?),
-            "--template" => template = Some(document(context, &flags.value()?).await?.bytes),
+            "--template" => {
+                let input = document(context, &flags.value()?).await?;
+                context.about(&input, |_| Word::open_to_change(&input.bytes).map(drop))?;
+                template = Some(input.bytes);
+            }
             "--encoding" => flags.text_option(&mut text)?,
             _ => return Err(Error::new(format!("{option} does not apply when the output is .docx"), SEE_HELP)),
         }
@@ -58,7 +64,9 @@ async fn convert(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
     let (bytes, report) =
         write(&document, images, template.as_deref(), &options).map_err(|error| error.about(input))?;
     context.write(output, bytes).await?;
-    Ok(format!("Wrote {output}: {}\n{report}", document.summary()).into_bytes())
+    let mut charts = 0;
+    document.visit(|block| charts += usize::from(matches!(block, Block::Chart(_))));
+    Ok(format!("Wrote {output}: {}, {}\n{report}", document.summary(), count(charts, "chart")).into_bytes())
 }
 
 async fn edit(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {

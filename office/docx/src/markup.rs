@@ -112,7 +112,7 @@ pub fn fragment(xml: &str) -> Result<Vec<Element>> {
 }
 
 pub fn drop_indentation(parent: &mut Element) {
-    if !parent.kind().is_empty() && parent.elements().next().is_some() {
+    if matches!(parent.kind(), "body" | "p") || (!parent.kind().is_empty() && parent.elements().next().is_some()) {
         parent.children.retain(|node| matches!(node, Node::Element(_)));
     }
 }

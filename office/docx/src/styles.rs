@@ -10,6 +10,8 @@ use crate::word::Word;
 
 /// Styles can be based on each other in a circle.
 const LONGEST_CHAIN: usize = 16;
+/// Words in the names of styles that are for something other than running text.
+const NOT_PROSE: [&str; 8] = ["title", "byline", "caption", "toc", "quote", "code", "figure", "spacer"];
 
 pub struct Styles {
     by_id: HashMap<String, Element>,
@@ -74,6 +76,11 @@ impl Styles {
 
     pub fn is_listed(&self, paragraph: &Element) -> bool {
         self.layers(paragraph, &["pPr", "numPr", "numId"]).next().is_some_and(|list| list.get("val") != Some("0"))
+    }
+
+    pub fn is_prose(&self, paragraph: &Element) -> bool {
+        let name = self.name_of(paragraph).to_lowercase();
+        !(self.is_heading(paragraph) || self.is_listed(paragraph) || NOT_PROSE.iter().any(|other| name.contains(other)))
     }
 
     pub fn is_heading(&self, paragraph: &Element) -> bool {

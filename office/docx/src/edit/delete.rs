@@ -20,16 +20,12 @@ impl Session<'_> {
             }
             let parent = follow(self.word.part(&start.story.part)?, &start.path[..shared]);
             let range = start.path[shared]..=end.path[shared];
-            let range_starts_inside = |path: &[usize]| !is_reached_plainly(parent, &path[shared..]);
-            if range_starts_inside(&start.path)
-                || range_starts_inside(&end.path)
-                || matches!(parent.kind(), "tbl" | "tr")
-            {
+            let is_whole = is_edge(parent, &start.path[shared..], true) && is_edge(parent, &end.path[shared..], false);
+            if !is_whole || matches!(parent.kind(), "tbl" | "tr") {
                 let next_step = r#"Delete rows with "table" and "row", or end the range at {"table": N}"#;
-                return Err(Error::new("the range covers part of a table or a text box", next_step));
+                return Err(Error::new("the range covers part of a table, a text box or a content control", next_step));
             }
-            let mut doomed = Element::default();
-            doomed.children = parent.children[range.clone()].to_vec();
+            let doomed = Element { children: parent.children[range.clone()].to_vec(), ..Element::default() };
             check_fields(&doomed)?;
             let blocks = unwrapped(&doomed, &["p", "tbl"]);
             tables = blocks.iter().filter(|block| block.kind() == "tbl").count();
@@ -45,10 +41,15 @@ impl Session<'_> {
 }
 
 /// Whether the path leads to a child, or to the first or last block of a content control that is one.
-fn is_reached_plainly(parent: &Element, path: &[usize]) -> bool {
+fn is_edge(parent: &Element, path: &[usize], is_start: bool) -> bool {
     let [index, rest @ ..] = path else { return true };
     let Some(Node::Element(child)) = parent.children.get(*index) else { return false };
-    rest.is_empty() || (matches!(child.kind(), "sdt" | "sdtContent" | "customXml") && is_reached_plainly(child, rest))
+    let Some(&next) = rest.first() else { return true };
+    let is_beyond = |index: usize| if is_start { index < next } else { index > next };
+    let mut beyond = child.elements().enumerate().filter(|(index, _)| is_beyond(*index));
+    matches!(child.kind(), "sdt" | "sdtContent" | "customXml")
+        && beyond.all(|(_, other)| other.within("p").next().is_none())
+        && is_edge(child, rest, is_start)
 }
 
 /// A field such as a table of contents spans paragraphs, and half of one would swallow the rest of the document.

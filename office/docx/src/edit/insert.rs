@@ -15,7 +15,6 @@ use crate::write::{Images, Surroundings, passage};
 
 /// Marks the blocks that were put after another, so that the next passage for the same place follows them.
 pub const FOLLOWS: &str = "deskhand-follows";
-const NOT_PROSE: [&str; 8] = ["title", "byline", "caption", "toc", "quote", "code", "figure", "spacer"];
 
 impl Session<'_> {
     pub(super) fn insert(
@@ -107,13 +106,10 @@ fn unlist(document: &mut Document) -> bool {
 
 fn nearest_prose<'a>(siblings: &[&'a Element], index: usize, styles: &Styles) -> Option<&'a Element> {
     let is_prose = |block: &&Element| {
-        let name = styles.name_of(block).to_lowercase();
         // Many documents make their headings with bold or centred text instead of a style.
         let stands_out =
             main_format(block).child("b").is_some_and(Markup::is_on) || block.value(&["pPr", "jc"]) == Some("center");
-        block.kind() == "p"
-            && !(styles.is_heading(block) || styles.is_listed(block) || stands_out || text(block).trim().is_empty())
-            && !NOT_PROSE.iter().any(|other| name.contains(other))
+        block.kind() == "p" && styles.is_prose(block) && !stands_out && !text(block).trim().is_empty()
     };
     let at = |index: Option<usize>| siblings.get(index?).copied();
     (0..siblings.len())

@@ -154,7 +154,10 @@ impl<'a> Session<'a> {
     /// Returns the file, and a report on its length and on the placeholders that are left in it.
     pub fn finish(mut self) -> Result<(Vec<u8>, String)> {
         self.before.tidy(&mut self.word)?;
-        let report = format!("{}\n{}", estimate::pages(&mut self.word)?, placeholders::left_over(&mut self.word)?);
+        let mut report = format!("{}\n{}", estimate::pages(&mut self.word)?, placeholders::left_over(&mut self.word)?);
+        if !self.tracks && self.word.copy_of("settings")?.child("trackRevisions").is_some_and(Markup::is_on) {
+            report += "This document has Track Changes on, but only edits made with --track are tracked.\n";
+        }
         Ok((self.word.finish()?, report))
     }
 }

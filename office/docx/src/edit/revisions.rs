@@ -61,9 +61,7 @@ impl Resolver<'_> {
                     results.extend(child.elements().filter(|inner| is_range_mark(inner)).cloned());
                 }
                 "ins" | "del" | "moveFrom" | "moveTo" if (self.chosen)(&child) => {
-                    if child.kind() == "del" {
-                        child.elements_mut().for_each(undelete);
-                    }
+                    child.elements_mut().for_each(undelete);
                     results.extend(child.take_elements());
                 }
                 _ if is_revision(&child) && (self.chosen)(&child) => {}

@@ -6,7 +6,9 @@ use deskhand_office_core::dom::Element;
 use deskhand_office_core::text::is_east_asian;
 
 use super::Pen;
-use crate::markup::{Markup, RUN_ORDER, element, fragment, holds_runs, is_revision, letters, run_text, runs, text};
+use crate::markup::{
+    Markup, RUN_ORDER, element, fragment, holds_runs, is_revision, letters, run_text, runs, shown, text,
+};
 use crate::write::language::Languages;
 
 /// Puts what `change` returns in place of each run of the present text.
@@ -114,9 +116,16 @@ pub fn format_of(owner: Option<&Element>) -> Element {
 
 /// The format of most of a paragraph's text.
 pub fn main_format(paragraph: &Element) -> Element {
-    let is_plain = |run: &&Element| !run_text(run).is_empty() && run.at(&["rPr", "rStyle"]).is_none();
-    let longest = runs(paragraph).into_iter().rev().filter(is_plain).max_by_key(|run| run_text(run).chars().count());
-    format_of(longest.or(paragraph.child("pPr")))
+    let mut totals: Vec<(Element, usize)> = Vec::new();
+    for run in runs(paragraph).into_iter().filter(|run| run.at(&["rPr", "rStyle"]).is_none()) {
+        let (format, length) = (format_of(Some(run)), run_text(run).chars().count());
+        match totals.iter_mut().find(|(known, _)| *known == format) {
+            Some((_, total)) => *total += length,
+            None => totals.extend((length > 0).then_some((format, length))),
+        }
+    }
+    let most = totals.into_iter().rev().max_by_key(|(_, total)| *total);
+    most.map_or_else(|| format_of(paragraph.child("pPr")), |(format, _)| format)
 }
 
 /// Lays `settings` over a format, attribute by attribute.
@@ -168,7 +177,7 @@ impl Pen {
                 results.insert(if range.start == 0 { results.len() } else { 0 }, run);
                 results
             });
-        } else if new.is_empty() || crosses_containers(paragraph, &range) {
+        } else if new.is_empty() || is_interrupted(paragraph, &range) {
             // The new text goes where the old began, and so stays out of a link or field that the old one ends in.
             let mut is_first = true;
             map_range(paragraph, &range, |run, _| {
@@ -186,8 +195,8 @@ impl Pen {
     }
 }
 
-/// Whether a link, a field or a content control begins or ends inside `range`.
-fn crosses_containers(paragraph: &Element, range: &Range<usize>) -> bool {
+/// Whether a link, a field or a content control begins or ends inside `range`, or a note's mark is there.
+fn is_interrupted(paragraph: &Element, range: &Range<usize>) -> bool {
     let mut offset = 0;
     paragraph.elements().any(|child| {
         let start = offset;
@@ -199,7 +208,8 @@ fn crosses_containers(paragraph: &Element, range: &Range<usize>) -> bool {
             String::new()
         };
         offset += text.chars().count();
-        let is_container = (holds_runs(child) && !is_revision(child)) || child.within("fldChar").next().is_some();
-        is_container && [start, offset].iter().any(|edge| range.start < *edge && *edge < range.end)
+        let interrupts = (holds_runs(child) && !is_revision(child))
+            || shown(child).any(|found| matches!(found.kind(), "fldChar" | "footnoteReference" | "endnoteReference"));
+        interrupts && [start, offset].iter().any(|edge| range.start < *edge && *edge < range.end)
     })
 }

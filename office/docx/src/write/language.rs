@@ -28,7 +28,7 @@ pub fn language_tag(text: &str) -> Option<String> {
 }
 
 pub struct Languages {
-    western: String,
+    pub western: String,
     east_asian: EastAsian,
     is_mostly_east_asian: bool,
     right_to_left: String,

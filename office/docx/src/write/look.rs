@@ -7,13 +7,15 @@ use deskhand_office_core::error::Result;
 use deskhand_office_core::xml::escape;
 
 use super::language::Languages;
-use crate::markup::{Markup, fragment};
+use crate::markup::{Markup, fragment, text};
 use crate::styles::Styles;
 use crate::word::Word;
 
 /// The colour of headings and tables in `styles.xml`, and the lighter one that goes with it.
 const OUR_ACCENTS: [&str; 2] = ["1F3864", "2F5496"];
 const NEUTRAL_ACCENT: &str = "404040";
+/// Less text than this, in bytes, may be a cover page or a letterhead.
+const SAMPLE_OF_PROSE: usize = 200;
 
 pub struct Look {
     pub styles: Styles,
@@ -40,16 +42,12 @@ impl Look {
         let is_custom_table =
             |style: &&Element| style.get("type") == Some("table") && style.get("customStyle").is_some();
         let custom = definitions.all("style").filter(is_custom_table).find_map(|style| style.get("styleId"));
-        let used = word.body()?.within("tblStyle").find_map(|style| style.get("val"));
+        let body = &*word.body()?;
+        let used = body.within("tblStyle").find_map(|style| style.get("val"));
         let table_style = used.or(custom).filter(|id| styles.has(id) && styles.named("Report Table") != Some(id));
 
         let mut ids = HashMap::from([("Normal".to_owned(), styles.default_id().to_owned())]);
-        let spacing =
-            styles.inherited(styles.default_id(), &["pPr", "spacing"]).find_map(|found| found.number("after"));
-        // Such a template means its text to be in the default style.
-        if styles.named("Body Text").is_none() && spacing.is_some_and(|after| after > 0.0) {
-            ids.insert("BodyText".into(), styles.default_id().into());
-        }
+        ids.extend(body_style(body, &styles).map(|id| ("BodyText".into(), id)));
         ids.retain(|_, id| !id.is_empty());
         Ok(Self {
             table_style: table_style.map(escape),
@@ -102,6 +100,23 @@ impl Look {
         }
         Ok(())
     }
+}
+
+/// The style that a document's prose is in, unless "Body Text" is better or it has no space between paragraphs.
+fn body_style(body: &Element, styles: &Styles) -> Option<String> {
+    let mut lengths = std::collections::BTreeMap::new();
+    for paragraph in body.all("p").filter(|paragraph| styles.is_prose(paragraph)) {
+        *lengths.entry(styles.id_of(paragraph)).or_insert(0) += text(paragraph).len();
+    }
+    let used = lengths.into_iter().filter(|(_, length)| *length >= SAMPLE_OF_PROSE).max_by_key(|(_, length)| *length);
+    let id = used.map(|(id, _)| id).or(styles.named("Body Text")).unwrap_or(styles.default_id());
+    let is_set = |kind, attribute| {
+        styles
+            .inherited(id, &["pPr", kind])
+            .find_map(|found| found.number(attribute))
+            .is_some_and(|length| length > 0.0)
+    };
+    (is_set("spacing", "after") || is_set("spacing", "before") || is_set("ind", "firstLine")).then(|| id.into())
 }
 
 fn is_dark(colour: &str) -> bool {

@@ -89,10 +89,15 @@ pub fn write(
     let languages = Languages::of(&document.text(), options.language.as_deref());
     let blank = stationery::blank(&languages)?;
     let mut word = Word::open_to_change(template.unwrap_or(&blank))?;
+    // The template's text shows which styles its author uses, so it is looked at before it is taken out.
+    let look = Look::of(&mut word, &languages)?;
     stationery::prepare(&mut word, document, options)?;
+    if options.language.as_ref() == Some(&languages.western) {
+        stationery::set_language(&mut word, &languages.western)?;
+    }
     let (main, page) = (word.main.clone(), Page::of(word.body()?.child("sectPr")));
 
-    let mut writer = Writer::new(&mut word, document, images, &main, page.text_width, languages)?;
+    let mut writer = Writer::new(&mut word, document, images, &main, page.text_width, look, languages)?;
     (writer.anchors, writer.headings) = (blocks::anchors(document), Some(0));
     writer.body(options.contents)?;
     let blocks = writer.take()?;
@@ -110,8 +115,9 @@ pub fn write(
 /// The paragraphs and tables of `document`. The styles, lists, notes and pictures that they need are added to `word`.
 pub fn passage(word: &mut Word, document: &Document, images: Images, place: &Surroundings) -> Result<Vec<Element>> {
     let languages = Languages::of(&document.text(), None);
-    let mut writer = Writer::new(word, document, images, place.part, place.width, languages)?;
-    writer.look.use_for_body(place.body_style);
+    let mut look = Look::of(word, &languages)?;
+    look.use_for_body(place.body_style);
+    let mut writer = Writer::new(word, document, images, place.part, place.width, look, languages)?;
     writer.body(false)?;
     let blocks = writer.take()?;
     writer.finish().map(|()| blocks)
@@ -124,6 +130,7 @@ impl<'a, 'file> Writer<'a, 'file> {
         mut files: Images,
         part: &str,
         width: f64,
+        look: Look,
         languages: Languages,
     ) -> Result<Self> {
         let mut images = HashMap::new();
@@ -135,7 +142,6 @@ impl<'a, 'file> Writer<'a, 'file> {
         for story in word.stories()? {
             next_id = next_id.max(free_id(word.part(&story.part)?));
         }
-        let look = Look::of(word, &languages)?;
         Ok(Self {
             languages: languages.within(&look.styles),
             look,

@@ -92,10 +92,20 @@ pub fn prepare(word: &mut Word, document: &Document, options: &Options) -> Resul
     describe(word, document)
 }
 
+/// Makes `tag` the language of all Latin and Cyrillic text, whatever the template's was.
+pub fn set_language(word: &mut Word, tag: &str) -> Result<()> {
+    let part = word.ensure("styles")?;
+    let defaults =
+        word.part(&part)?.ensure("docDefaults", &["latentStyles", "style"]).ensure("rPrDefault", &["pPrDefault"]);
+    defaults.ensure("rPr", &[]).ensure("lang", &["eastAsianLayout", "ligatures"]).set("w:val", tag);
+    Ok(())
+}
+
 /// The last section's setup, with the headers and footers that it inherits from those before it.
 fn last_section(body: &Element) -> Element {
     let mut section = body.child("sectPr").cloned().unwrap_or_else(|| element("sectPr"));
     section.remove(|setting| matches!(setting.kind(), "sectPrChange" | "type"));
+    section.child_mut("pgNumType").into_iter().for_each(|numbers| numbers.unset("w:start"));
     let earlier: Vec<_> = body.within("sectPr").flat_map(Element::elements).collect();
     for reference in earlier.into_iter().rev().filter(|setting| setting.kind().ends_with("Reference")) {
         if !section.all(reference.kind()).any(|own| own.get("type") == reference.get("type")) {

@@ -79,7 +79,7 @@ fn part(chart: &Chart, references: &References, look: &Look, frame: &str, link: 
         "<c:spPr><a:noFill/></c:spPr></c:plotArea>",
         &legend,
         &format!(r#"<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr>{frame}</c:spPr>"#),
-        &look.text(&look.ink()),
+        &look.text(&look.ink(), ""),
         link,
         "</c:chartSpace>",
     ]

@@ -54,10 +54,11 @@ impl Look {
         self.fill("tx1", "333333", r#"<a:alpha val="18000"/>"#)
     }
 
-    pub(crate) fn text(&self, fill: &str) -> String {
+    /// `body` has the attributes of `a:bodyPr`.
+    pub(crate) fn text(&self, fill: &str, body: &str) -> String {
         let (size, language) = (self.text_size * 100, escape(&self.language));
         let style = format!(r#"<a:pPr><a:defRPr sz="{size}">{fill}</a:defRPr></a:pPr>"#);
-        format!(r#"<c:txPr><a:bodyPr/><a:lstStyle/><a:p>{style}<a:endParaRPr lang="{language}"/></a:p></c:txPr>"#)
+        format!(r#"<c:txPr><a:bodyPr{body}/><a:lstStyle/><a:p>{style}<a:endParaRPr lang="{language}"/></a:p></c:txPr>"#)
     }
 
     pub(crate) fn title(&self, text: &str) -> String {

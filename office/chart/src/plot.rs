@@ -117,7 +117,7 @@ fn labels(chart: &Chart, look: &Look) -> String {
          <c:showVal val=\"1\"/><c:showCatName val=\"0\"/><c:showSerName val=\"0\"/><c:showPercent val=\"0\"/>\
          <c:showBubbleSize val=\"0\"/></c:dLbls>",
         number_format(chart),
-        look.text(&ink),
+        look.text(&ink, r#" wrap="none""#),
         position.map(|position| format!(r#"<c:dLblPos val="{position}"/>"#)).unwrap_or_default(),
     )
 }

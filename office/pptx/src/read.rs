@@ -111,9 +111,14 @@ impl Slide {
     fn line(&self, paragraph: Node) -> String {
         let runs = paragraph.children().map(|run| {
             let text: String = run.all_within("t").filter_map(|text| text.text()).collect();
+            let is_raised = run.at(&["rPr"]).and_then(|own| own.get("baseline")?.parse::<i32>().ok()) > Some(0);
             match run.at(&["rPr", "hlinkClick"]).and_then(|link| self.links.get(link.relationship()?)) {
                 _ if run.name() == "br" => "<br>".into(),
                 Some(address) => print::link(&escape(&text), address),
+                // A footnote's mark would otherwise read as one more digit of the figure before it.
+                None if is_raised && text.starts_with(|letter: char| letter.is_ascii_digit()) => {
+                    format!("^{}", escape(&text))
+                }
                 None => escape(&text),
             }
         });

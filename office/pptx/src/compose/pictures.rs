@@ -46,7 +46,7 @@ impl Picture {
         let (across, down) = (room.width / self.width, room.height / self.height);
         let scale = if fills { across.max(down) } else { across.min(down).min(MOST_POINTS_PER_PIXEL) };
         let (width, height) = (room.width.min(self.width * scale), room.height.min(self.height * scale));
-        let rect = Rect::new(room.x + (room.width - width) / 2.0, room.y + (room.height - height) / 2.0, width, height);
+        let rect = Rect::new(room.x + (room.width - width) / 2.0, room.y, width, height);
         let [side, top] =
             [width / self.width, height / self.height].map(|shown| ((1.0 - shown / scale) * 50_000.0) as i64);
         format!(

@@ -4,8 +4,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-/// A noncharacter, which no real text holds.
-const MARK: char = '\u{fdd0}';
+/// A noncharacter that no real text holds, and that the shared parser leaves alone.
+const MARK: char = '\u{fdef}';
 
 pub enum Directive {
     Notes(String),

@@ -38,7 +38,11 @@ and x/0 is NULL. Dates are text, 'YYYY-MM-DD'. unit_price means the column "Unit
 const ALL: &str = "t";
 
 pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
-    let mut flags = Flags::new("query", words);
+    // SQL that opens with a -- comment is no option.
+    let is_sql = |word: &String| word.starts_with("--") && word.contains('\n');
+    let words: Vec<String> =
+        words.iter().map(|word| if is_sql(word) { format!(" {word}") } else { word.clone() }).collect();
+    let mut flags = Flags::new("query", &words);
     let (mut request, mut pivot) = (Request::default(), None);
     while let Some(option) = flags.next_option()? {
         match option.as_str() {

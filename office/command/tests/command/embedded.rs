@@ -32,6 +32,7 @@ fn json_comes_in_several_shapes() {
     imports("{\"a\":\"x\",\"b\":1}\r\n\r\n{\"b\":2,\"a\":\"y\"}\r\n", "", expected, &[]);
     imports("\u{feff}[[\"a\",\"b\"],[\"x\",1],[\"y\",2]]", "", expected, &[]);
     imports(r#"{"page":1,"data":{"rows":[{"a":"x","b":1},{"a":"y","b":2}]}}"#, "", expected, &["\"page\""]);
+    imports("```json\n// May\n{\"a\":\"x\",\"b\":1}\n{\"a\":\"y\",\"b\":2}\n```\n", "", expected, &[]);
     imports(r#"{"a":"x","b":1}"#, "", "a,b\nx,1\n", &[]);
 
     let two = Folder::with("a.json", r#"{"shops":[{"a":1,"b":2}],"staff":[{"c":3,"d":4}]}"#);

@@ -86,6 +86,11 @@ fn a_pivot_is_printed_for_a_report() {
 }
 
 #[test]
+fn a_comment_at_the_start_is_not_taken_for_an_option() {
+    assert_eq!(rows("-- All sales\nSELECT count(*) FROM sales"), ["8"]);
+}
+
+#[test]
 fn json_loses_no_column_to_a_repeated_name() {
     let printed = folder().ok("query 'SELECT Id, Id, Day FROM t LIMIT 1' sales.csv --json");
     assert_eq!(printed.stdout, "[\n{\"Id\":1,\"Id 2\":1,\"Day\":\"2026-01-05\"}\n]\n");

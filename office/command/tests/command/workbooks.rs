@@ -28,7 +28,7 @@ fn cells_are_typed_and_formatted() {
     assert_eq!(cells[1][7], string("1815-12-10"));
     let styles = book.worksheet_style("a").unwrap();
     let code = |column| styles.get((1, column)).unwrap().number_format.clone().unwrap().format_code;
-    assert_eq!([0, 1, 5, 6].map(code), ["\"$\"#,##0.00_W_)", "#,##0.0%_W_)", "0_W_)", "yyyy-mm-dd"]);
+    assert_eq!([0, 1, 5, 6].map(code), ["\"$\"#,##0.00", "#,##0.0%", "0", "yyyy-mm-dd"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Number, Role, Table, Unit, Value};
 /// In characters. Longer text wraps.
 const WIDEST: usize = 60;
 const NARROWEST: usize = 10;
-/// Room for the indent, and for the filter's button, which covers the right end of a header.
+/// Room for the indent, and for the filter's button at the right end of a header.
 const MARGINS: usize = 5;
 
 /// Everything that tells one cell's format from another's.

@@ -18,7 +18,8 @@ enum Json {
 }
 
 pub fn read(text: &str, notes: &mut Vec<String>) -> Result<Vec<Grid>> {
-    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<serde_json::Result<Vec<Json>>>();
+    let values =
+        serde_json::Deserializer::from_str(unwrapped(text)).into_iter().collect::<serde_json::Result<Vec<Json>>>();
     let mut values = values.map_err(|error| {
         Error::new(format!("its JSON is broken ({error})"), "Correct it in a copy, or ask for a fresh export")
     })?;
@@ -38,6 +39,15 @@ pub fn read(text: &str, notes: &mut Vec<String>) -> Result<Vec<Grid>> {
         tables.push((String::new(), values));
     }
     tables.into_iter().map(|(name, items)| Ok(Grid { name, ..grid(items, notes)? })).collect()
+}
+
+/// Without a Markdown fence around it or comment lines above it, with which it would pass for CSV.
+pub fn unwrapped(text: &str) -> &str {
+    let mut rest = text;
+    while ["```", "//", "#"].iter().any(|mark| rest.trim_start().starts_with(mark)) {
+        rest = rest.trim_start().split_once('\n').map_or("", |(_, rest)| rest);
+    }
+    rest.trim_end().trim_end_matches("```")
 }
 
 fn path(parent: &str, key: &str) -> String {

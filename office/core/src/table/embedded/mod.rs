@@ -29,9 +29,10 @@ impl Kind {
             "p>",
         ];
         let start = start(bytes);
-        let marks: String = start.split_whitespace().flat_map(str::chars).take(12).collect();
+        let first_marks = |text: &str| text.split_whitespace().flat_map(str::chars).take(12).collect::<String>();
+        let (marks, json_marks) = (first_marks(&start), first_marks(json::unwrapped(&start)));
         let opens_html = |tag: &str| HTML_TAGS.iter().any(|known| tag.starts_with(known));
-        if ["[{", "{\"", "[[", "[]"].iter().any(|mark| marks.starts_with(mark)) {
+        if ["[{", "{\"", "[[", "[]"].iter().any(|mark| json_marks.starts_with(mark)) {
             Some(Self::Json)
         } else if marks.starts_with('<')
             && start.contains("urn:schemas-microsoft-com:office:spreadsheet")

@@ -12,6 +12,8 @@ use crate::table::{Role, Row, Table, Value};
 /// About how many characters fit across A4 at a readable scale: upright, and on its side.
 const PORTRAIT_WIDTH: usize = 130;
 const LANDSCAPE_WIDTH: usize = 220;
+/// In points. The button stands at the foot of a header's right end, and this lifts the centred name clear of it.
+const FILTER_BUTTON_ROOM: usize = 18;
 
 pub struct Sheet<'a> {
     pub name: &'a str,
@@ -81,7 +83,7 @@ impl<'a> Sheet<'a> {
     fn write_header(&self, out: &mut Part, styles: &mut Styles, strings: &mut Strings<'a>) -> io::Result<()> {
         let columns = || self.table.columns.iter().zip(&self.looks);
         let lines = columns().map(|(name, look)| look.lines(name)).max().unwrap_or(1);
-        write!(out, r#"<row r="1" ht="{}" customHeight="1">"#, row_height(lines.max(1)) + 4)?;
+        write!(out, r#"<row r="1" ht="{}" customHeight="1">"#, row_height(lines.max(1)) + FILTER_BUTTON_ROOM)?;
         for ((name, look), letters) in columns().zip(&self.letters) {
             let style = styles.index(CellStyle::Header { right: look.holds_figures });
             let content = if name.is_empty() { Content::Blank } else { Content::Text(strings.index(name)) };
@@ -152,7 +154,7 @@ fn column_letters(column: usize) -> String {
 
 /// In points, of which Excel allows 409.
 fn row_height(lines: usize) -> usize {
-    lines.min(26) * 15 + 3
+    lines.min(25) * 15 + 3
 }
 
 /// Days since Excel's epoch. Programs disagree about the days before March 1900, so those stay text.

@@ -71,12 +71,9 @@ impl CellStyle {
             Self::Body { role: Role::Total, style, right } => ((2, 3, 1), style, right),
             Self::Body { role: Role::Remark, .. } => ((3, 0, 0), Style::Text { wraps: false }, false),
         };
-        // On the right, a header keeps clear of the filter's button, and its numbers stay in line with it. They are
-        // padded by their format, since LibreOffice forgets their indent where two formats meet.
-        let is_padded = right && matches!(style, Style::Number { .. });
-        let (side, indent) = if right { ("right", if is_padded { 0 } else { 2 }) } else { ("left", 1) };
+        // On the right there is no indent, since LibreOffice forgets it where two number formats meet.
+        let (side, indent) = if right { ("right", 0) } else { ("left", 1) };
         let format = style.number_format().map_or(0, |code| {
-            let code = if is_padded { code + "_W_)" } else { code };
             let known = codes.iter().position(|known| *known == code);
             codes.extend(known.is_none().then_some(code));
             FIRST_NUMBER_FORMAT + known.unwrap_or(codes.len() - 1)

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpus, loadavg } from 'node:os';
 import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
 import { readSite, serveSite } from '../support/site.mjs';
+import { measureOffice } from './office.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
 /** @import { BrowserContext } from 'playwright-core' */
@@ -24,6 +25,9 @@ try {
 } finally {
   await browser.close();
 }
+console.log();
+printHeader('Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)');
+for (const [job, ...figures] of await measureOffice(files)) printRow(job, ...figures);
 
 function printSizes() {
   printHeader('File', 'Bytes', 'With Brotli');

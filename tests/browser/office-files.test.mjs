@@ -50,6 +50,19 @@ test('exports are stacked, totalled by the example in the help, and saved', asyn
   assert.equal(await workbookCsv(folder.path('totals.xlsx')), 'Region,Total\nNorth,"1,207.75"\nSouth,41.00\n');
 });
 
+test('a query joins a pattern of files, one of them HTML, to a JSON file', async (t) => {
+  const app = await start(t);
+  await app.openNew({
+    'exports/01.xls': '<table><tr><th>Region<th>Amount<tr><td>North<td>1,000,000.10<tr><td>South<td>0.20</table>',
+    'exports/02.xls': 'Region\tAmount\nNorth\t-998000\n',
+    'exports/notes.txt': 'Not a table',
+    'leads.json': '[{"region": "North", "lead": {"name": "Åsa"}}, {"region": "South", "lead": {"name": "Kim"}}]',
+  });
+  const sql = 'SELECT "lead.name" AS Lead, sum(Amount) AS Total FROM sales JOIN leads USING (Region) GROUP BY 1';
+  const table = await app.sh(`office query '${sql}' sales=exports/*.xls leads.json --md`);
+  assert.equal(table, '| Lead | Total |\n| --- | ---: |\n| Kim | 0.20 |\n| Åsa | 2,000.10 |\n');
+});
+
 test('Markdown becomes a valid document that prints as it was meant', async (t) => {
   const app = await start(t);
   const rows = Array.from({ length: 60 }, (_, index) => `| Berth ${index} | ${index * 10} |`);

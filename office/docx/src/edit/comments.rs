@@ -24,8 +24,8 @@ impl Session<'_> {
             (None, Some(address)) => (self.paragraphs(address)?.remove(0), None),
             (None, None) => return Err(Error::new("the comment has no place", r#"Give "find" or "paragraph""#)),
         };
-        if place.in_text_box || matches!(place.story.kind, "header" | "footer") {
-            let cause = "Word allows no comment in a header, a footer or a text box";
+        if place.in_text_box || place.story.kind != "body" {
+            let cause = "a comment cannot go in a header, a footer, a note or a text box";
             return Err(Error::new(cause, "Put it on a paragraph of the body"));
         }
         let part = self.word.ensure("comments")?;

@@ -35,6 +35,7 @@ fn text_is_found_in_every_story_and_other_parts_keep_their_bytes() {
         &folder.ok("inspect a.docx").stdout,
         &["2 [text box Normal] Acme box\n\nHEADER", "5 [Normal] Acme note"],
     );
+    folder.fails(r#"edit a.docx '{"op": "comment", "paragraph": 5, "text": "?"}'"#, &["cannot go in"]);
     let footer = folder.part("a.docx", "word/footer.xml");
     let report = folder.ok(r#"edit a.docx '{"op": "replace", "find": "Acme", "with": "Bolt", "all": true}'"#).stdout;
     assert_has(&report, &["replaced 3 occurrences"]);
@@ -74,7 +75,8 @@ fn a_batch_with_a_bad_operation_changes_nothing() {
 #[test]
 fn numbers_stay_put_within_a_batch() {
     let operations = r#"{"op": "insert", "after": 1, "markdown": "A"}, {"op": "insert", "after": 1, "markdown": "B"},
-        {"op": "delete", "paragraph": 2}, {"op": "set", "paragraph": 3, "text": "C"}, {"op": "insert", "markdown": "D"}"#;
+        {"op": "delete", "paragraph": 2}, {"op": "set", "paragraph": 3, "text": "C"},
+        {"op": "insert", "markdown": "D"}"#;
     assert_eq!(edit(&from_markdown("One\n\nTwo\n\nThree"), operations, ""), "One\n\nA\n\nB\n\nC\n\nD");
 }
 

@@ -69,8 +69,10 @@ fn a_replacement_does_not_depend_on_where_the_runs_are_cut() {
 #[test]
 fn accepting_gives_the_plain_edit_and_rejecting_gives_the_original() {
     let markdown = "One\n\nTwo[^1]\n\n| A | B |\n| --- | --- |\n| 1 | 2 |\n| 3 | 4 |\n\nThree\n\n[^1]: Note";
-    let operations = r##"{"op": "insert", "before": 1, "markdown": "# Head\n\n| C |\n|---|\n| [d](https://example.com) |"},
-        {"op": "delete", "paragraph": 2}, {"op": "delete", "table": 1, "row": 2}, {"op": "add_rows", "table": 1, "rows": [[5, 6]]},
+    let operations = r##"{"op": "insert", "before": 1,
+        "markdown": "# Head\n\n| C |\n|---|\n| [d](https://example.com) |"},
+        {"op": "delete", "paragraph": 2}, {"op": "delete", "table": 1, "row": 2},
+        {"op": "add_rows", "table": 1, "rows": [[5, 6]]},
         {"op": "set", "paragraph": "Three", "text": "Three more"}, {"op": "insert", "markdown": "End"}"##;
     let plain = edit(&from_markdown(markdown), operations, "");
     for (verdict, expected) in [("accept", plain.as_str()), ("reject", markdown)] {

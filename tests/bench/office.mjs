@@ -7,6 +7,7 @@ import { App, launch } from '../support/index.mjs';
 import { serveSite } from '../support/site.mjs';
 
 /** @import { BrowserContext } from 'playwright-core' */
+/** @typedef {Parameters<typeof serveSite>[0]} Site */
 /** @typedef {{ ms: number, bytes: number }} Cost `bytes` is the peak of resident memory above its idle level. */
 
 const ROUNDS = 3;
@@ -16,7 +17,7 @@ const SAMPLE_MS = 20;
 
 /**
  * The rows of the report: a job, Deskhand's figure, SheetJS's, and their ratio beside its target.
- * @param {Map<string, Buffer>} files The site.
+ * @param {Site} files
  */
 export async function measureOffice(files) {
   const ours = await medianOf(() => deskhand(files, COMPARED));
@@ -65,7 +66,7 @@ function sheetJs(rows) {
 
 /**
  * Each round has a new browser, since a process keeps memory that it has once had.
- * @param {Map<string, Buffer>} files
+ * @param {Site} files
  * @param {number} rows
  * @returns {Promise<Cost>}
  */

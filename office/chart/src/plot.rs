@@ -78,7 +78,8 @@ fn paint(chart: &Chart, index: usize, look: &Look) -> String {
     let fill = look.accent(index);
     let marker = |size: u8| {
         format!(
-            r#"<c:marker><c:symbol val="circle"/><c:size val="{size}"/><c:spPr>{fill}<a:ln>{fill}</a:ln></c:spPr></c:marker>"#
+            "<c:marker><c:symbol val=\"circle\"/><c:size val=\"{size}\"/>\
+             <c:spPr>{fill}<a:ln>{fill}</a:ln></c:spPr></c:marker>"
         )
     };
     match chart.kind {

@@ -1,6 +1,6 @@
 //! Cuts Markdown into slides at its headings.
 
-use deskhand_office_core::error::Result;
+use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::markdown::{self, Block, Content, Document, Span, Style};
 
 use super::directives::{Directive, Marked};
@@ -59,6 +59,9 @@ pub fn parse(source: &str, has_cover: bool, notes: &mut Vec<String>) -> Result<O
             Block::Rule | Block::PageBreak => cutter.is_cut = true,
             _ => cutter.block(block, &Paragraph::default()),
         }
+    }
+    if cutter.drafts.is_empty() {
+        return Err(Error::new("it has nothing to put on a slide", "Start each slide with a ## heading"));
     }
     let sources = cutter.sources();
     let byline: Vec<&str> = [&document.author, &document.date].into_iter().flatten().map(String::as_str).collect();

@@ -11,6 +11,8 @@ const RIGHT: Rect = Rect { x: 498.0, ..LEFT };
 const RULE: Rect = Rect::new(54.0, 102.0, 48.0, 3.0);
 const FOOTER: Rect = Rect::new(54.0, 506.0, 720.0, 20.0);
 const NUMBER: Rect = Rect::new(834.0, 506.0, 72.0, 20.0);
+/// Turns on the East Asian rules for punctuation at the ends of lines.
+const LINE_BREAKS: &str = r#"eaLnBrk="1" latinLnBrk="0" hangingPunct="1""#;
 const MUTED: &str =
     r#"<a:solidFill><a:schemeClr val="tx1"><a:lumMod val="70000"/><a:lumOff val="30000"/></a:schemeClr></a:solidFill>"#;
 
@@ -71,9 +73,7 @@ fn level(depth: usize, margins: &str, paragraph: &str, run: &str, colour: &str, 
         format!(r#"<a:{script} typeface="+{fonts}-{}"/>"#, if script == "latin" { "lt" } else { script })
     });
     let run = format!("<a:defRPr {run}>{}{}</a:defRPr>", fill(colour), fonts.concat());
-    format!(
-        r#"<a:lvl{depth}pPr {margins} algn="l" eaLnBrk="1" latinLnBrk="0" hangingPunct="1">{paragraph}{run}</a:lvl{depth}pPr>"#
-    )
+    format!(r#"<a:lvl{depth}pPr {margins} algn="l" {LINE_BREAKS}>{paragraph}{run}</a:lvl{depth}pPr>"#)
 }
 
 pub fn plain_style() -> String {

@@ -2,7 +2,8 @@ use deskhand_office_testing::assert_has;
 
 use crate::{Folder, deck, parts, patched, slide, text};
 
-const DECK: &str = "## One\nSales in **20**25 and 2025 rose\n## Two\n| a | b |\n| - | - |\n| 1 | 2 |\n## Three\n![](dot.gif)\n<!-- notes: Hi -->";
+const DECK: &str = "## One\nSales in **20**25 and 2025 rose\n## Two\n| a | b |\n| - | - |\n| 1 | 2 |\n\
+                    ## Three\n![](dot.gif)\n<!-- notes: Hi -->";
 
 fn edit(folder: &Folder, operations: &str) -> String {
     folder.ok(&format!("edit a.pptx '[{operations}]'")).stderr

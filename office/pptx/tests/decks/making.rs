@@ -26,7 +26,8 @@ fn content_picks_its_layout() {
 #[test]
 fn notes_and_sources_stay_with_their_slide() {
     let folder = deck(
-        "## A\n- One[^x]\n<!-- notes: Pause.\n\n# Go on. -->\n## B\n```\n<!-- notes: code -->\n```\nSource: Ledger\n\n[^x]: Yearbook",
+        "## A\n- One[^x]\n<!-- notes: Pause.\n\n# Go on. -->\n\
+         ## B\n```\n<!-- notes: code -->\n```\nSource: Ledger\n\n[^x]: Yearbook",
     );
     let text = text(&folder, "a.pptx");
     let (first, second) = text.split_once("## Slide 2").unwrap();
@@ -81,6 +82,7 @@ fn bad_input_is_named_and_nothing_is_written() {
     folder.fails("convert a.md a.pptx --template a.pptx", &["would replace the template"]);
     for (markdown, phrase) in [
         ("## A\n<!-- layout: Nope -->", "\"Two Content\""),
+        ("---", "nothing to put on a slide"),
         ("## A\n![](gone.png)", "gone.png"),
         ("## A\n![](b.md)", "not a PNG"),
     ] {

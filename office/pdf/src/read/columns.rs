@@ -19,6 +19,7 @@ pub fn blocks(rows: Rows) -> Vec<Rows> {
 
 fn divided(mut rows: Rows, depth: usize) -> Vec<Rows> {
     let Some((gutter, range)) = best_gutter(&rows).filter(|_| depth < DEEPEST) else { return vec![rows] };
+    let range = range.start..range.start + rows_in_columns(&rows[range], gutter);
     let below = rows.split_off(range.end);
     let sides =
         rows.split_off(range.start).into_iter().map(|row| row.into_iter().partition(|phrase| phrase.start < gutter));
@@ -29,6 +30,23 @@ fn divided(mut rows: Rows, depth: usize) -> Vec<Rows> {
     // Baselines of neighbouring columns need not be level, so each part finds its rows again.
     let parts = [rows, first, second, below].map(|part| super::rows::rows(part.concat()));
     parts.into_iter().filter(|part| !part.is_empty()).flat_map(|part| divided(part, depth + 1)).collect()
+}
+
+/// Short lines below the columns leave the gutter clear too. They show by being drawn after both columns.
+fn rows_in_columns(rows: &[Vec<Phrase>], gutter: f64) -> usize {
+    let middle = |is_left: bool| {
+        let side = rows.iter().flatten().filter(|phrase| (phrase.start < gutter) == is_left);
+        let mut turns: Vec<usize> = side.map(|phrase| phrase.drawn).collect();
+        turns.sort();
+        turns.get(turns.len() / 2).copied().unwrap_or(0)
+    };
+    let (left, right) = (middle(true), middle(false));
+    let on_first_side = |phrase: &&Phrase| (phrase.start < gutter) == (left < right);
+    let has = |row: &Vec<Phrase>, is_late: bool| {
+        row.iter().filter(on_first_side).any(|phrase| (phrase.drawn > left.max(right)) == is_late)
+    };
+    let first_column = rows.iter().rposition(|row| has(row, false)).map_or(rows.len(), |last| last + 1);
+    first_column + rows[first_column..].iter().take_while(|row| !has(row, true)).count()
 }
 
 /// A place across the page that a run of rows leaves clear.

@@ -14,9 +14,9 @@ fn prose(side: &str, row: u32) -> String {
 #[test]
 fn columns_of_prose_are_read_in_turn() {
     let column = |x, side| (0..5).map(|row| line(x, 700 - 12 * row, &prose(side, row))).collect::<String>();
-    let text = read(&(column(50, "left") + &column(320, "right")));
+    let text = read(&(column(50, "left") + &column(320, "right") + &line(50, 620, "The end")));
     let lines = |side| (0..5).map(|row| prose(side, row)).collect::<Vec<_>>().join("\n");
-    assert_eq!(text, format!("## Page 1\n\n{}\n\n{}\n", lines("left"), lines("right")));
+    assert_eq!(text, format!("## Page 1\n\n{}\n\n{}\n\nThe end\n", lines("left"), lines("right")));
 }
 
 #[test]

@@ -95,10 +95,11 @@ impl<'a> Editor<'a> {
 
     /// Each relationship, and whether it points outside the file.
     pub fn links(&mut self, part: &str) -> Result<Vec<(Relationship, bool)>> {
-        if !self.has(&list_of(part)) {
+        let list = self.spelled(&list_of(part));
+        if !self.has(&list) {
             return Ok(Vec::new());
         }
-        let list = self.xml(&list_of(part))?;
+        let list = self.xml(&list)?;
         let link = |entry: &Element| {
             let (target, is_external) = (entry.get("Target")?, entry.get("TargetMode") == Some("External"));
             let target =
@@ -126,7 +127,7 @@ impl<'a> Editor<'a> {
 
     /// Returns the new relationship's id. `kind` is a whole address, or its last word. A hyperlink's target is external.
     pub fn relate(&mut self, part: &str, kind: &str, target: &str) -> Result<String> {
-        let list = list_of(part);
+        let list = self.spelled(&list_of(part));
         if !self.has(&list) {
             let empty = Element::new("Relationships")
                 .with("xmlns", "http://schemas.openxmlformats.org/package/2006/relationships");
@@ -151,9 +152,11 @@ impl<'a> Editor<'a> {
     /// Removes a relationship, and the parts that could be reached only through it.
     pub fn unrelate(&mut self, part: &str, id: &str) -> Result<()> {
         let before = self.reachable()?;
-        self.change(&list_of(part), |list| list.remove(|entry| entry.get("Id") == Some(id)))?;
-        let lost: BTreeSet<_> =
-            before.difference(&self.reachable()?).flat_map(|part| [part.clone(), list_of(part)]).collect();
+        self.change(&self.spelled(&list_of(part)), |list| list.remove(|entry| entry.get("Id") == Some(id)))?;
+        let lost: BTreeSet<_> = before
+            .difference(&self.reachable()?)
+            .flat_map(|part| [part.clone(), self.spelled(&list_of(part))])
+            .collect();
         self.names.retain(|name| !lost.contains(name));
         self.written.retain(|name, _| !lost.contains(name));
         let is_lost =

@@ -26,8 +26,14 @@ const PROGRAMS: [(&str, &str, Option<&str>, Option<&str>); 5] = [
 ];
 
 /// Debian splits LibreOffice up. The fonts have the metrics of Arial and Calibri, and cover Chinese and Japanese.
-const DEBIAN_EXTRAS: [&str; 5] =
-    ["libreoffice-calc", "libreoffice-writer", "fonts-liberation", "fonts-crosextra-carlito", "fonts-noto-cjk"];
+const DEBIAN_EXTRAS: [&str; 6] = [
+    "libreoffice-calc",
+    "libreoffice-impress",
+    "libreoffice-writer",
+    "fonts-liberation",
+    "fonts-crosextra-carlito",
+    "fonts-noto-cjk",
+];
 
 /// The tests find their own programs, so asking them keeps the places to look in one file.
 const PRINT_PROGRAMS: &str =

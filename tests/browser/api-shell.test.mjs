@@ -33,6 +33,10 @@ const SCRIPTS = {
   'comparing files': 'diff <(cut -d, -f1 exports/jan.csv) <(cut -d, -f1 exports/feb*); sha256sum orders.json',
   'checksums with a file missing': 'sha256sum orders.json missing notes/todo.md; echo $?; echo a | md5sum',
   'an archive that is missing': 'tar -xf missing.tar || echo failed; tar -czf a.tgz notes; tar -xzOf a.tgz notes/todo.md; rm a.tgz',
+  'moves that must not overwrite': 'mkdir a b all; echo 1 > a/r; echo 2 > b/r; mv -nv a/r b/r all/; mv -n b/r all; cp -n b/r all/r',
+  'two moves onto one name': 'mkdir a b all; echo 1 > a/r; echo 2 > b/r; mv a/r b/r all; echo $?',
+  'kinds of copy': 'mkdir x y; cp -r notes/. x; cp --parents exports/jan.csv y; cp -t y orders.json; cp -rT notes y; cp notes z',
+  'moves that cannot be': 'mv notes notes/in; mv orders.json no/; mv missing x; mv orders.json orders.json; mv -v notes/ new',
   'an endless producer': 'yes row | head -n 2',
 };
 
@@ -87,4 +91,15 @@ test('the shell works again after a script that breaks it', async (t) => {
   }
   // A worker that overflows its stack is meant to die.
   app.problems = app.problems.filter((problem) => !problem.includes('/assets/shell-'));
+});
+
+test('a text command cannot garble a file that is not UTF-8', async (t) => {
+  const app = await start(t);
+  const latin = Buffer.from('b,café\na,thé\n', 'latin1');
+  const folder = await app.openNew({ 'f.csv': latin });
+  for (const script of ['sort -o f.csv f.csv', 'awk 1 f.csv > /tmp/t; mv /tmp/t f.csv']) {
+    assert.match((await app.exec(script)).stderr, /f\.csv is not UTF-8/);
+    assert(latin.equals(folder.bytes('f.csv')), script);
+  }
+  assert.equal(await app.sh('iconv -f latin1 -t utf-8 f.csv | sort > g.csv; cat g.csv'), 'a,thé\nb,café\n');
 });

@@ -10,12 +10,20 @@ use deskhand_process::{FileError, FileErrorKind, FileOp, Stat};
 use send_wrapper::SendWrapper;
 
 use crate::Shared;
+use crate::encoding::EncodingWatch;
 
-pub struct Files(pub Shared);
+pub struct Files {
+    pub system: Shared,
+    pub encodings: EncodingWatch,
+}
 
 impl Files {
     async fn change(&self, op: FileOp) -> Result<()> {
-        SendWrapper::new(self.0.file(op)).await.map(drop).map_err(to_bashkit)
+        let bytes = if let FileOp::Write(_, bytes) | FileOp::Append(_, bytes) = &op { &bytes[..] } else { &[] };
+        if let Some(refusal) = self.encodings.refusal(bytes) {
+            return Err(io::Error::other(refusal).into());
+        }
+        SendWrapper::new(self.system.file(op)).await.map(drop).map_err(to_bashkit)
     }
 }
 
@@ -24,7 +32,9 @@ impl FileSystemExt for Files {}
 #[async_trait]
 impl FileSystem for Files {
     async fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
-        SendWrapper::new(self.0.read(&text(path))).await.map_err(to_bashkit)
+        let bytes = SendWrapper::new(self.system.read(&text(path))).await.map_err(to_bashkit)?;
+        self.encodings.note_read(&text(path), &bytes);
+        Ok(bytes)
     }
 
     async fn write_file(&self, path: &Path, content: &[u8]) -> Result<()> {
@@ -44,11 +54,11 @@ impl FileSystem for Files {
     }
 
     async fn stat(&self, path: &Path) -> Result<Metadata> {
-        SendWrapper::new(self.0.stat(&text(path))).await.map(metadata).map_err(to_bashkit)
+        SendWrapper::new(self.system.stat(&text(path))).await.map(metadata).map_err(to_bashkit)
     }
 
     async fn read_dir(&self, path: &Path) -> Result<Vec<DirEntry>> {
-        let entries = SendWrapper::new(self.0.list(&text(path))).await.map_err(to_bashkit)?;
+        let entries = SendWrapper::new(self.system.list(&text(path))).await.map_err(to_bashkit)?;
         Ok(entries.into_iter().map(|entry| DirEntry { name: entry.name, metadata: metadata(entry.stat) }).collect())
     }
 

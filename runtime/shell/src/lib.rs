@@ -1,8 +1,10 @@
 //! Bash over the workspace, built on bashkit.
 
 mod contained;
+mod encoding;
 mod files;
 mod programs;
+mod transfer;
 
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
@@ -23,15 +25,16 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
         return Output::failure(1, format!("bash: cd: {}: No such directory\n", job.cwd));
     }
     let system: Shared = Arc::new(SendWrapper::new(system));
+    let files = Arc::new(files::Files { system: system.clone(), encodings: encoding::EncodingWatch::default() });
     let mended = contained::ENDING_THE_SCRIPT.into_iter().chain(contained::CHECKSUMS);
     let mut shell = mended
-        .fold(builder(Arc::new(files::Files(system.clone()))), |builder, name| {
-            builder.builtin(name, Box::new(contained::Contained(name)))
-        })
+        .fold(builder(files.clone()), |builder, name| builder.builtin(name, Box::new(contained::Contained(name))))
         .cwd(&job.cwd)
         .env("HOME", ROOT)
         .env("TMPDIR", TMP)
         .env("LANG", "C.UTF-8")
+        .builtin("cp", Box::new(transfer::Transfer::Copy))
+        .builtin("mv", Box::new(transfer::Transfer::Move))
         .builtin("office", Box::new(programs::Spawned { program: "office", system }))
         .builtin_filter(|name| programs::advice(name).is_none())
         .command_resolver(Arc::new(programs::Missing))
@@ -45,7 +48,7 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
             printed.stderr.extend(stderr.as_bytes());
         }
     });
-    match shell.exec_streaming(job.args.first().map_or("", String::as_str), on_output).await {
+    let mut output = match shell.exec_streaming(job.args.first().map_or("", String::as_str), on_output).await {
         Ok(result) => Output {
             stdout: result.stdout.as_bytes().into(),
             stderr: result.stderr.as_bytes().into(),
@@ -60,7 +63,9 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
             output.stderr.extend(message.bytes());
             Output { exit_code: 2, ..output }
         }
-    }
+    };
+    output.stderr.extend(files.encodings.warning(&output.stdout).unwrap_or_default().bytes());
+    output
 }
 
 fn builder(files: Arc<dyn FileSystem>) -> BashBuilder {

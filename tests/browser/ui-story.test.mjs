@@ -64,7 +64,7 @@ test('the sample needs no folder, waits for a model, and its results can be down
 
   await app.connect(SCRIPT);
   await button(page, 'Continue').click();
-  await page.getByText('claims verified').waitFor();
+  await page.getByText('checks passed').waitFor();
   assert.equal(await page.getByText('Not in your project yet').count(), 1);
   const zip = await download(button(page, 'Download'));
   assert.equal(zip.name, 'Sample sales.zip');

@@ -42,8 +42,8 @@ const FINDING = `**${TOTALS[0].region}** led the quarter, with ${money(TOTALS[0]
 /** @type {import('../support/model.mjs').Step[]} */
 export const SCRIPT = [
   { toolCalls: Object.keys(EXPORTS).map((path) => ({ name: 'read', arguments: JSON.stringify({ path }) })) },
-  ['bash', { script: TOTAL_SCRIPT, purpose: 'Totalled units and revenue by region' }],
+  ['bash', { script: TOTAL_SCRIPT, purpose: 'Total the units and revenue by region' }],
   ['write', { path: '/tmp/summary.md', content: `# Sales by region\n\n${FINDING}\n\n${TABLE}\n` }],
-  ['bash', { script: CONVERT_SCRIPT, purpose: 'Made the workbook and the Word summary' }],
+  ['bash', { script: CONVERT_SCRIPT, purpose: 'Make the workbook and the Word summary' }],
   `${FINDING} I wrote [totals-by-region.xlsx](totals-by-region.xlsx) and [summary.docx](summary.docx).\n\n${TABLE}`,
 ];

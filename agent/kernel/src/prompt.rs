@@ -20,12 +20,12 @@ How to work
 - Put deliverables in the project and scratch files in /tmp. Leave the user's source files as they are unless asked.
 - Compute every figure with a command, in an earlier call than the one that writes it down. Never total or count in your head.
 - Exports are messy. Read CSV and Excel tables through `office import`, which cleans them, and pass on what it reports.
-- `office convert` makes .xlsx from CSV and .docx from Markdown. Run `office --help` before you first use it.";
+- Make and edit Office files and PDFs only with `office`. Load the skill for the format first.";
 
 const ANSWERING: &str = "\
 How to answer
 - Use the user's language and plain words. Lead with the result, name each file that you made or changed, and say what you left out or assumed.
-- Code checks your answer: each file that it names must exist, and each figure in it, or in a Word document that you wrote, \
+- Code checks your answer: each file that it names must exist, and each figure in it, or in a document or deck that you wrote, \
 must occur in a tool result (rounding is fine). Mark any other figure with the word \"estimate\".";
 
 pub async fn system(host: &dyn Host) -> String {

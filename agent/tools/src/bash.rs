@@ -25,7 +25,7 @@ impl Tool for Bash {
     const NAME: &str = "bash";
     const EFFECT: Effect = Effect::Executes;
     const ABOUT: &str = "Run a Bash script in the project folder. Each call is a fresh shell. It has awk, sed, grep, jq, \
-        sort, find, diff, tar and the usual utilities, and `office` for tables, workbooks and Word documents. \
+        sort, find, diff, tar and the usual utilities, and `office` for tables, XLSX, DOCX, PPTX and PDF. \
         There is no Python, Node, git or network.";
 
     fn parameters() -> Value {

@@ -7,6 +7,7 @@ mod output;
 mod plan;
 pub mod read;
 mod registry;
+mod use_skill;
 mod write;
 
 use async_trait::async_trait;

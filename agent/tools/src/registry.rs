@@ -5,13 +5,16 @@ use deskhand_protocol::{Access, Card, Message};
 use deskhand_workspace::Actor;
 use futures::future::LocalBoxFuture;
 
-use crate::{Context, Description, Effect, Host, Outcome, Tool, ask_user, bash, edit, output, plan, read, write};
+use crate::{
+    Context, Description, Effect, Host, Outcome, Tool, ask_user, bash, edit, output, plan, read, use_skill, write,
+};
 
-const TOOLS: [Entry; 6] = [
+const TOOLS: [Entry; 7] = [
     Entry::of::<read::Read>(),
     Entry::of::<write::Write>(),
     Entry::of::<edit::Edit>(),
     Entry::of::<bash::Bash>(),
+    Entry::of::<use_skill::UseSkill>(),
     Entry::of::<ask_user::AskUser>(),
     Entry::of::<plan::Plan>(),
 ];

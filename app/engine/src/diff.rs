@@ -10,6 +10,7 @@ use deskhand_workspace::text::Text;
 use deskhand_workspace::{Versions, path};
 use similar::TextDiff;
 
+use crate::browser::programs::Programs;
 use crate::files::unreadable;
 use crate::session::Session;
 
@@ -35,7 +36,11 @@ impl Session {
         if !is_office_file(file) {
             return Text::decode(bytes).map(|text| text.content);
         }
-        let output = self.common.programs.run(office_read(&path::from_project(file), None), &OneFile(bytes)).await;
+        let output = self
+            .common
+            .programs
+            .run(office_read(&path::from_project(file), None), &OneFile(bytes, &self.common.programs))
+            .await;
         (output.exit_code == 0).then(|| String::from_utf8_lossy(&output.stdout).into())
     }
 }
@@ -69,7 +74,7 @@ fn span(text: &str) -> String {
 }
 
 /// A system in which every path is the same file: a version that the workspace no longer shows.
-struct OneFile<'a>(&'a [u8]);
+struct OneFile<'a>(&'a [u8], &'a Programs);
 
 #[async_trait(?Send)]
 impl System for OneFile<'_> {
@@ -82,6 +87,6 @@ impl System for OneFile<'_> {
     }
 
     async fn spawn(&self, job: Job) -> Output {
-        Output::failure(126, format!("{}: cannot be run here\n", job.program))
+        self.1.run(job, self).await
     }
 }

@@ -68,19 +68,20 @@ run-refused = The model declined this request. Reword it, or choose another mode
 run-empty = The model sent only empty replies. Try again, or choose another model.
 approve-command = Run this command?
 
-## Steps
+## Steps. They name the action, not its outcome, since a step may still be waiting or may have failed.
 
 step-read = Read { $path }
-step-list-project = Looked through the project
-step-search = Searched { $path } for “{ $query }”
-step-search-project = Searched the project for “{ $query }”
-step-write = Wrote { $path }
-step-edit = Edited { $path }
-step-bash = Ran { $command }
+step-list-project = Look through the project
+step-search = Search { $path } for “{ $query }”
+step-search-project = Search the project for “{ $query }”
+step-write = Write { $path }
+step-edit = Edit { $path }
+step-bash = Run { $command }
 step-bash-purpose = { $purpose }
-step-ask = Asked: { $question }
-step-plan = Updated the plan
-step-invalid = Made an invalid call to { $tool }
+step-ask = Ask: { $question }
+step-skill = Load the { $name } skill
+step-plan = Update the plan
+step-invalid = An invalid call to { $tool }
 
 ## Evidence
 
@@ -92,6 +93,11 @@ evidence-missing = { $path } does not exist
 evidence-not-written = { $path } exists, but was not written as claimed
 evidence-not-deleted = { $path } was not deleted
 evidence-broken = { $path } was written but does not open
+evidence-faults =
+    { $count ->
+        [one] { $path } was written, but has a fault
+       *[other] { $path } was written, but has { $count } faults
+    }
 evidence-figures =
     { $count ->
         [one] One figure matches a tool result or your message

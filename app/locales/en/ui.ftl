@@ -162,8 +162,8 @@ checklist-doing = In progress:
 checklist-done = Done:
 copy-answer = Copy the answer
 claims-verified = { $count ->
-        [one] 1 claim verified
-       *[other] { $count } claims verified
+        [one] 1 check passed
+       *[other] { $count } checks passed
     }
 claims-unverified = { $count ->
         [one] 1 claim could not be verified

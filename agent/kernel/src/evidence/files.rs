@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use deskhand_process::ROOT;
 use deskhand_protocol::Message;
-use deskhand_tools::read::{MAX_ENTRIES, is_searched, office_read};
-use deskhand_workspace::{Actor, path};
+use deskhand_tools::read::{MAX_ENTRIES, is_searched};
+use deskhand_workspace::path;
 
 use super::claims::{Claim, Said, claims};
-use super::{Report, this_turn};
+use super::{Report, office, this_turn};
 use crate::{Event, Host};
 
 /// Office files of one turn that are reopened without being named.
@@ -16,6 +16,7 @@ const REOPENED: usize = 20;
 
 /// Absolute paths.
 pub struct History {
+    turn: String,
     written: BTreeSet<String>,
     written_now: BTreeSet<String>,
     read: BTreeSet<String>,
@@ -24,10 +25,11 @@ pub struct History {
 }
 
 impl History {
-    pub fn from_log(events: &[Event]) -> Self {
+    pub fn from_log(events: &[Event], turn: String) -> Self {
         let calls = |events| ended(events).flat_map(|ended| ended.written.iter().cloned()).collect();
         let seen = ended(events).filter(|ended| ended.written.is_empty() && !ended.read.is_empty());
         Self {
+            turn,
             written: calls(events),
             written_now: calls(this_turn(events)),
             read: ended(events).flat_map(|ended| ended.read.iter().cloned()).collect(),
@@ -40,15 +42,13 @@ fn ended(events: &[Event]) -> impl Iterator<Item = &crate::event::ToolEnded> {
     events.iter().filter_map(|event| if let Event::ToolEnded(ended) = event { Some(ended) } else { None })
 }
 
-/// Returns the text of each Word document that this turn wrote, for its figures to be checked.
+/// Returns the text of what this turn wrote in each document, deck or PDF, for its figures to be checked.
 pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mut Report) -> Vec<(String, String)> {
     let mut named = locate(host, history, answer).await;
-    let is_office =
-        |file: &String| path::is_under(file, ROOT) && ["xlsx", "docx"].contains(&path::extension(file).as_str());
     let unnamed: Vec<_> = history
         .written_now
         .iter()
-        .filter(|file| is_office(file) && !named.iter().any(|(name, _)| name == *file))
+        .filter(|file| office::is_checked(file) && !named.iter().any(|(name, _)| name == *file))
         .take(REOPENED)
         .collect();
     named.extend(unnamed.into_iter().map(|file| (file.clone(), Said::Nothing)));
@@ -80,17 +80,23 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
                     format!("You did not write {shown}."),
                 );
             }
-            (true, _) if is_composed && is_office(&file) => match reopen(host, &file).await {
-                Ok(text) => {
-                    report.holds(finding(Message::new("evidence-opens")), Some(shown));
-                    documents.extend((path::extension(&file) == "docx").then(|| (shown.to_string(), text)));
+            (true, _) if is_composed && office::is_checked(&file) && !host.workspace().is_private(&file) => {
+                let found = office::inspect(host, &file, &history.turn).await;
+                let faults = found.faults.join("\n");
+                let fault = format!("`office check` fails on {shown}: {faults}");
+                match (found.opens, found.faults.len()) {
+                    (true, 0) => report.holds(finding(Message::new("evidence-opens")), Some(shown)),
+                    (true, count) => report.fails(
+                        finding(Message::new("evidence-faults")).count("count", count).detail(faults),
+                        Some(shown),
+                        fault,
+                    ),
+                    (false, _) => {
+                        report.fails(finding(Message::new("evidence-broken")).detail(faults), Some(shown), fault)
+                    }
                 }
-                Err(cause) => report.fails(
-                    finding(Message::new("evidence-broken")).detail(&cause),
-                    Some(shown),
-                    format!("{shown} does not open: {cause}"),
-                ),
-            },
+                documents.push((shown.to_string(), found.text));
+            }
             (true, _) if is_composed => report.holds(finding(Message::new("evidence-written")), Some(shown)),
             (true, Said::Nothing) => {}
             (true, _) => report.holds(finding(Message::new("evidence-exists")), Some(shown)),
@@ -137,12 +143,4 @@ impl Index {
             |file: &&String| path::is_under(file, ROOT) && file.ends_with(&ending) || file.contains("/attachments/");
         candidates.iter().find(|file| **file == exact).or_else(|| candidates.iter().find(is_alike))
     }
-}
-
-async fn reopen(host: &dyn Host, file: &str) -> Result<String, String> {
-    let rows = (path::extension(file) == "xlsx").then_some(1);
-    // Not as the conversation, which has not seen what this reads.
-    let output = host.run(&Actor::new("evidence", ""), office_read(file, rows)).await;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_string();
-    if output.exit_code == 0 { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }

@@ -3,6 +3,7 @@
 mod claims;
 mod figures;
 mod files;
+mod office;
 mod prose;
 mod sources;
 
@@ -89,7 +90,7 @@ pub async fn check(host: &dyn Host, conversation: &Conversation, answer: &str) -
     host.workspace().refresh();
     let (sources, history) = {
         let events = conversation.events();
-        (Sources::from_log(&events), files::History::from_log(&events))
+        (Sources::from_log(&events), files::History::from_log(&events, conversation.turn().unwrap_or_default()))
     };
     let mut report = Report::default();
     let documents = files::check(host, &history, answer, &mut report).await;

@@ -63,6 +63,22 @@ fn an_office_file_that_does_not_open_fails_even_unnamed() {
 }
 
 #[test]
+fn an_edit_answers_only_for_the_faults_and_figures_that_it_adds() {
+    for access in [Access::Review, Access::Auto] {
+        let desk = Desk::new(&[("a.docx", "PK#old fault\nWorth 4,321.\n")]);
+        desk.configure(|project| project.access = access);
+        let edit = |added: &str| {
+            desk.ask("Edit.", &[bash(&format!("save a.docx PK#old fault\nWorth 4,321.\n{added}")), Say("Done.")])
+        };
+        assert_eq!(findings(&edit("More words.")), [("evidence-opens", true)]);
+        assert_eq!(
+            findings(&edit("#new fault\nUp 55%.")),
+            [("evidence-faults", false), ("evidence-figure-unfound-in", false)]
+        );
+    }
+}
+
+#[test]
 fn a_moved_or_copied_document_is_not_the_models_work() {
     for access in [Access::Review, Access::Auto] {
         let desk = Desk::new(&[("a.docx", "PKWorth 4,321."), ("b.docx", "never opened")]);

@@ -114,11 +114,18 @@ impl deskhand_tools::Host for Desk {
         self.project.borrow().clone()
     }
 
-    /// Stands in for the shell and for `office read`, which takes a file that starts with `PK` as sound.
+    /// Stands in for the shell and for `office`, to which a file that starts with `PK` opens and a `#` line is a fault.
     async fn run(&self, actor: &Actor, job: Job) -> Output {
         let read = async |file: &str| String::from_utf8(self.workspace.read(actor, file).await.unwrap()).unwrap();
         if job.program == "office" {
-            return read(&job.args[1]).await.strip_prefix("PK").map_or(Output::failure(1, "damaged"), Output::success);
+            let file = &job.args[1];
+            let Some(text) = read(file).await.strip_prefix("PK").map(String::from) else {
+                return Output::failure(1, "damaged");
+            };
+            let faults: String =
+                text.lines().filter(|line| line.starts_with('#')).map(|line| format!("{file}: {line}\n")).collect();
+            let is_check = job.args[0] == "check" && !faults.is_empty();
+            return if is_check { Output { exit_code: 1, ..Output::success(faults) } } else { Output::success(text) };
         }
         match job.args[0].split_once(' ').unwrap_or((&job.args[0], "")) {
             ("echo", text) => Output::success(text),

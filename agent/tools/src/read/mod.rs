@@ -35,7 +35,7 @@ pub(crate) struct Read {
 impl Tool for Read {
     const NAME: &str = "read";
     const EFFECT: Effect = Effect::Reads;
-    const ABOUT: &str = "Read a text file, image, workbook or Word document, or list a directory (\".\" is the project). \
+    const ABOUT: &str = "Read a text file, image, Office file or PDF, or list a directory (\".\" is the project). \
         With `find`, search the file, or the names and text of all files in the directory. Long results come in pages.";
 
     fn parameters() -> Value {

@@ -1,5 +1,7 @@
 //! Chooses how a column looks: its number formats, alignment and width.
 
+use std::mem::discriminant;
+
 use chrono::Timelike;
 use unicode_width::UnicodeWidthStr;
 
@@ -64,29 +66,34 @@ impl ColumnLook {
     pub fn of(table: &Table, column: usize) -> Self {
         // A remark under the table runs on over the empty cells beside it.
         let cells = || table.rows.iter().filter(|row| row.role != Role::Remark).map(move |row| row.cell(column));
-        let numbers = || {
-            cells().filter_map(|cell| match cell {
-                Value::Number(number) => Some(number),
-                _ => None,
-            })
-        };
         let name = &table.columns[column];
-        let is_whole = |number: &Number| number.decimals == 0 && number.value.fract() == 0.0;
-        let is_year = |number: &Number| is_whole(number) && (1900.0..=2100.0).contains(&number.value);
-        let mut look = Self {
-            width: WIDEST,
-            holds_figures: numbers().count() * 2 > cells().filter(|cell| !cell.is_empty()).count(),
-            decimals: Vec::new(),
-            grouped: !(numbers().all(is_year) || (names_a_label(name) && numbers().all(is_whole))),
-            seconds: cells().any(|cell| matches!(cell, Value::DateTime(moment) if moment.second() > 0)),
-        };
-        for number in numbers() {
-            match look.decimals.iter_mut().find(|(unit, _)| *unit == number.unit) {
-                Some((_, most)) => *most = decimals_to_show(number).max(*most),
-                None => look.decimals.push((number.unit, decimals_to_show(number))),
+        let mut look =
+            Self { width: WIDEST, holds_figures: false, decimals: Vec::new(), grouped: true, seconds: false };
+        let (mut filled, mut numbers, mut all_whole, mut all_years) = (0, 0, true, true);
+        // One pass, because each walks over all of a large table's memory.
+        let (mut widest_text, mut samples) = (0, Vec::<&Value>::new());
+        for cell in cells().filter(|cell| !cell.is_empty()) {
+            filled += 1;
+            match cell {
+                Value::Number(number) => {
+                    numbers += 1;
+                    all_whole &= number.decimals == 0 && number.value.fract() == 0.0;
+                    all_years &= (1900.0..=2100.0).contains(&number.value);
+                    match look.decimals.iter_mut().find(|(unit, _)| *unit == number.unit) {
+                        Some((_, most)) => *most = decimals_to_show(number).max(*most),
+                        None => look.decimals.push((number.unit, decimals_to_show(number))),
+                    }
+                }
+                Value::DateTime(moment) => look.seconds |= moment.second() > 0,
+                // No text is wider than it has bytes.
+                Value::Text(text) if text.len() > widest_text => widest_text = widest_text.max(look.width_of(cell)),
+                _ => {}
             }
+            keep_if_widest(&mut samples, cell);
         }
-        let widest = cells().map(|cell| look.width_of(cell)).max().unwrap_or(0);
+        look.holds_figures = numbers * 2 > filled;
+        look.grouped = !(all_whole && (all_years || names_a_label(name)));
+        let widest = samples.into_iter().map(|cell| look.width_of(cell)).fold(widest_text, usize::max);
         let header = name.width().min(WIDEST / 2);
         // Bold totals and capitals are wider than the digit that widths are counted in.
         look.width = (widest.max(header) * 11 / 10 + MARGINS).clamp(NARROWEST, WIDEST);
@@ -131,6 +138,22 @@ impl ColumnLook {
             (Value::Empty, _) => 0,
             _ => 10,
         }
+    }
+}
+
+/// Keeps one cell of each kind, and of numbers with the same unit and sign the largest, which is also the widest.
+fn keep_if_widest<'a>(kept: &mut Vec<&'a Value>, cell: &'a Value) {
+    let kind = |number: &Number| (number.unit, number.value < 0.0, is_extreme(number));
+    let rival = kept.iter_mut().find(|known| match (known, cell) {
+        (Value::Number(known), Value::Number(number)) => kind(known) == kind(number),
+        (known, cell) => discriminant(**known) == discriminant(cell),
+    });
+    match (rival, cell) {
+        (None, _) => kept.push(cell),
+        (Some(rival), Value::Number(number)) if matches!(rival, Value::Number(known) if known.value.abs() < number.value.abs()) => {
+            *rival = cell
+        }
+        _ => {}
     }
 }
 

@@ -28,7 +28,7 @@ const NOT_IN_SHEET_NAMES: [char; 7] = ['[', ']', ':', '*', '?', '/', '\\'];
 
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-/// Packing is the largest cost of writing, and the higher levels are much slower.
+/// Packing is the largest cost of writing. Level 1 would make the file over a third larger.
 const DEFLATE_LEVEL: i64 = 2;
 
 pub fn check_sheet_name(name: &str, taken: &[String]) -> Result<()> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 use xxhash_rust::xxh64::xxh64;
 
@@ -33,8 +33,7 @@ pub fn generate(input: &[u8], keep_names: bool, cache: &Path) -> Result<Module> 
             .remove_name_section(!keep_names)
             .remove_producers_section(true)
             .generate(staged.path())?;
-        let snippets = staged.path().join("snippets");
-        ensure!(!snippets.exists(), "a crate uses wasm-bindgen's JavaScript snippets, which the site does not ship");
+        inline_snippets(staged.path())?;
         // If another build got there first, its entry is the same.
         fs::rename(staged.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
     }
@@ -43,6 +42,25 @@ pub fn generate(input: &[u8], keep_names: bool, cache: &Path) -> Result<Module> 
     let wasm = repo::read(&entry.join("module_bg.wasm"))?;
     drop_least_used(cache)?;
     Ok(Module { glue, wasm })
+}
+
+/// The site ships one script for each module, so the JavaScript that a crate brings along goes into the glue.
+fn inline_snippets(folder: &Path) -> Result<()> {
+    let mut glue = String::new();
+    for line in repo::read_text(&folder.join("module.js"))?.lines() {
+        let Some((import, path)) = line.split_once("./snippets/").filter(|_| line.starts_with("import ")) else {
+            glue += &format!("{line}\n");
+            continue;
+        };
+        let snippet = repo::read_text(&folder.join("snippets").join(path.trim_end_matches(['\'', '"', ';'])))?;
+        let exported = snippet.split("export function ").skip(1).filter_map(|rest| rest.split('(').next());
+        let exports = exported.collect::<Vec<_>>().join(", ");
+        let binding = import["import ".len()..].split(" from ").next().context("an import has no binding")?;
+        let binding = binding.trim_start_matches("* as ").replace(" as ", ": ");
+        let body = snippet.replace("export function ", "function ");
+        glue += &format!("const {binding} = (() => {{\n{body}\nreturn {{ {exports} }};\n}})();\n");
+    }
+    Ok(fs::write(folder.join("module.js"), glue)?)
 }
 
 fn drop_least_used(cache: &Path) -> Result<()> {

@@ -1,23 +1,51 @@
-//! Editing and recalculating workbooks.
+//! Workbooks: edited in place, recalculated, inspected and checked.
 
-use deskhand_office_core::cli::{self, Context, Flags};
-use deskhand_office_core::error::Result;
-use deskhand_office_core::faults;
+mod address;
+mod book;
+mod calc;
+mod chart_caches;
+mod check;
+mod edit;
+mod fit;
+mod formula;
+mod inspect;
+mod ops;
+mod pivot;
+mod value;
+
+use deskhand_office_core::cli::{self, Context, Flags, Input};
+use deskhand_office_core::error::{Error, Result};
+use deskhand_office_core::format::Format;
+use deskhand_office_core::workbook::WorkbookFormat;
 use deskhand_process::{Job, Output, System};
 
-pub const HELP: &str = "office check FILE.xlsx     Lists the faults of a workbook's package.\n";
+pub const HELP: &str = include_str!("help.txt");
 
 pub async fn run(job: &Job, system: &dyn System) -> Output {
     cli::run(job, system, async |context, name, words| match name {
-        "check" => check(context, words).await,
-        _ => Err(Flags::new("help", words).misuse(format!("{name} does not apply to a workbook"))),
+        "set" => edit::set(context, words).await,
+        "edit" => edit::edit(context, words).await,
+        "inspect" => inspect::run(context, words).await,
+        "check" => check::run(context, words).await,
+        _ => Err(misuse(format!("{name} does not apply to a workbook"))),
     })
     .await
 }
 
-async fn check(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
-    let [path] = words else { return Err(Flags::new("check", words).misuse("check takes one file")) };
+fn misuse(cause: impl Into<String>) -> Error {
+    Error::new(cause, "See `office help xlsx`")
+}
+
+/// The words of a subcommand that has no options.
+fn operands(subcommand: &'static str, words: &[String]) -> Result<Vec<String>> {
+    let mut flags = Flags::new(subcommand, words);
+    if flags.next_option()?.is_some() { Err(flags.unknown()) } else { Ok(flags.paths) }
+}
+
+async fn workbook(context: &Context<'_>, path: &str) -> Result<Input> {
     let input = context.input(path).await?;
-    let faults = context.about(&input, |_| faults::in_package(&input.bytes))?;
-    Ok(context.verdict(path, &faults))
+    if input.format != Format::Workbook(WorkbookFormat::Xlsx) {
+        return Err(Error::new("it is not an XLSX workbook", "Make one from it with `office convert`").about(path));
+    }
+    Ok(input)
 }

@@ -76,7 +76,7 @@ impl Workspace {
         pair(gone, new.filter_map(|(path, entry)| Some((path, store.version(&entry.now).ok()?.print))))
     }
 
-    /// Whether a file holds just what another file of the folder held: it was moved or copied, not composed.
+    /// Whether a file holds just what another file of its type held: it was moved or copied, not composed.
     pub async fn is_copy(&self, file: &str) -> bool {
         let Ok(print) = self.peek(file).await.map(|bytes| Fingerprint::of(&bytes)) else { return false };
         let state = &self.store.borrow().state;
@@ -86,6 +86,6 @@ impl Workspace {
         drafted
             .chain(journalled)
             .chain(state.seen.all.values().flat_map(|sightings| &sightings.files))
-            .any(|(other, known)| other != file && *known == print)
+            .any(|(other, known)| other != file && *known == print && path::extension(other) == path::extension(file))
     }
 }

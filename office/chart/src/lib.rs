@@ -18,6 +18,8 @@ const WORKBOOK_TYPE: &str = "application/vnd.openxmlformats-officedocument.sprea
 /// The cells that a chart is drawn from, as formulas such as `Sheet1!$A$2:$A$5`.
 pub struct References {
     pub categories: String,
+    /// Set if the categories are numbers or dates, which are then given as stored and shown in this format.
+    pub category_format: Option<String>,
     /// For each series, the cell with its name and the cells with its values.
     pub series: Vec<(Option<String>, String)>,
 }

@@ -16,7 +16,7 @@ pub fn xml(chart: &Chart, references: &References, look: &Look) -> String {
                 series_name(series, name.as_deref()),
                 paint(chart, index, look),
                 labels(chart, look),
-                data(chart, series, &references.categories, values),
+                data(chart, series, references, values),
             ];
             format!("<c:ser>{}</c:ser>", parts.concat())
         })
@@ -68,7 +68,7 @@ pub fn number_format(chart: &Chart) -> String {
 
 fn series_name(series: &Series, cell: Option<&str>) -> String {
     match cell {
-        Some(cell) => format!("<c:tx>{}</c:tx>", cached("str", cell, [Some(series.name.clone())].into_iter())),
+        Some(cell) => format!("<c:tx>{}</c:tx>", cached(None, cell, [Some(series.name.clone())].into_iter())),
         None if series.name.is_empty() => String::new(),
         None => format!("<c:tx><c:v>{}</c:v></c:tx>", escape(&series.name)),
     }
@@ -123,27 +123,35 @@ fn labels(chart: &Chart, look: &Look) -> String {
     )
 }
 
-fn data(chart: &Chart, series: &Series, categories: &str, values: &str) -> String {
+fn data(chart: &Chart, series: &Series, references: &References, values: &str) -> String {
+    let categories = &references.categories;
     let names = chart.categories.iter().cloned().map(Some);
     let numbers = series.values.iter().map(|value| value.filter(|it| it.is_finite()).map(|it| it.to_string()));
-    let numbers = cached("num", values, numbers);
+    let numbers = cached(Some("General"), values, numbers);
     let straight = if matches!(chart.kind, Kind::Line | Kind::Scatter) { r#"<c:smooth val="0"/>"# } else { "" };
     match chart.kind {
         Kind::Scatter => {
-            format!("<c:xVal>{}</c:xVal><c:yVal>{numbers}</c:yVal>{straight}", cached("num", categories, names))
+            format!(
+                "<c:xVal>{}</c:xVal><c:yVal>{numbers}</c:yVal>{straight}",
+                cached(Some("General"), categories, names)
+            )
         }
-        _ => format!("<c:cat>{}</c:cat><c:val>{numbers}</c:val>{straight}", cached("str", categories, names)),
+        _ => format!(
+            "<c:cat>{}</c:cat><c:val>{numbers}</c:val>{straight}",
+            cached(references.category_format.as_deref(), categories, names)
+        ),
     }
 }
 
-/// `kind` is `str` or `num`.
-fn cached(kind: &str, formula: &str, values: impl ExactSizeIterator<Item = Option<String>>) -> String {
+/// With a number format the cells hold numbers, and without one text.
+fn cached(format: Option<&str>, formula: &str, values: impl ExactSizeIterator<Item = Option<String>>) -> String {
     let count = values.len();
     let point = |(index, value): (usize, Option<String>)| {
         Some(format!(r#"<c:pt idx="{index}"><c:v>{}</c:v></c:pt>"#, escape(&value?)))
     };
     let points: String = values.enumerate().filter_map(point).collect();
-    let format = if kind == "num" { "<c:formatCode>General</c:formatCode>" } else { "" };
+    let kind = if format.is_some() { "num" } else { "str" };
+    let format = format.map(|code| format!("<c:formatCode>{}</c:formatCode>", escape(code))).unwrap_or_default();
     let cache = format!(r#"<c:{kind}Cache>{format}<c:ptCount val="{count}"/>{points}</c:{kind}Cache>"#);
     format!("<c:{kind}Ref><c:f>{}</c:f>{cache}</c:{kind}Ref>", escape(formula))
 }

@@ -19,7 +19,7 @@ pub fn of(chart: &Chart) -> Result<(Vec<u8>, References)> {
     let cells = |column: &str| format!("Sheet1!${column}$2:${column}${}", chart.categories.len() + 1);
     let columns = (1..).take(chart.series.len()).map(column_number_to_name);
     let series = columns.map(|column| (Some(format!("Sheet1!${column}$1")), cells(&column))).collect();
-    Ok((bytes, References { categories: cells("A"), series }))
+    Ok((bytes, References { categories: cells("A"), category_format: None, series }))
 }
 
 fn write(chart: &Chart) -> std::result::Result<Vec<u8>, XlsxError> {

@@ -197,3 +197,12 @@ fn markdown_shows_numbers_as_a_report_would() {
 ";
     imports(text, "--md", expected, &[]);
 }
+
+#[test]
+fn a_total_that_was_never_computed_is_left_out_too() {
+    let folder =
+        Folder::with("a.csv", "Day,Region,Amount\n2026-01-02,North,5\n2026-01-03,South,7\nTotal,,=SUM(C2:C3)\n");
+    let printed = folder.ok("import a.csv");
+    assert_eq!(printed.stdout, "Day,Region,Amount\n2026-01-02,North,5\n2026-01-03,South,7\n");
+    assert!(printed.stderr.contains("left out as a total"), "{}", printed.stderr);
+}

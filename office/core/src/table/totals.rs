@@ -68,6 +68,7 @@ pub fn mark(rows: &mut [Row], options: &Options, line: &str, notes: &mut Vec<Str
         let lacks_details = || index > 0 && details(row) < details(&rows[index - 1]);
         let is_total = match label {
             None => false,
+            Some(_) if row.filled().any(is_uncomputed_sum) => true,
             Some(Label::Absent) => mostly_adds_up() && lacks_details(),
             Some(Label::Partial) if mostly_adds_up() || (lacks_details() && adds_up()) => true,
             Some(Label::Partial) if presenting || !(lacks_details() || details(row) == 1) => false,
@@ -119,7 +120,7 @@ fn label(row: &Row, is_last: bool) -> Option<Label> {
         // "North, Subtotal, 120"
         (None, second) => second.and_then(wording).map(|_| Label::Partial)?,
     };
-    row.filled().any(Value::looks_like_number).then_some(label)
+    row.filled().any(is_figure).then_some(label)
 }
 
 pub fn is_total_label(text: &str) -> bool {
@@ -145,7 +146,16 @@ fn wording(text: &str) -> Option<Label> {
 
 /// The cells that describe a record, such as its date and customer. A total has fewer of them.
 fn details(row: &Row) -> usize {
-    row.filled().filter(|cell| !cell.looks_like_number()).count()
+    row.filled().filter(|cell| !is_figure(cell)).count()
+}
+
+/// A script that writes a workbook often leaves its total as a formula with no result.
+fn is_figure(cell: &Value) -> bool {
+    cell.looks_like_number() || is_uncomputed_sum(cell)
+}
+
+fn is_uncomputed_sum(cell: &Value) -> bool {
+    cell.text().is_some_and(|text| text.starts_with("=SUM(") || text.starts_with("=SUBTOTAL("))
 }
 
 /// Each column's sum under both decimal marks, since the file's own is not settled yet.

@@ -36,6 +36,11 @@ pub struct NewChart {
 
 impl NewChart {
     pub fn apply(self, book: &mut Book) -> Result<()> {
+        if self.data.matches(':').count() > 1 && self.data.contains(',') {
+            let next_step =
+                r#"Give the values with their header as "data", and the labels without theirs as "categories""#;
+            return Err(Error::new("a chart's data is one block of cells", next_step));
+        }
         let (index, data) = book.locate(&self.data)?;
         let skipped = u32::from(self.categories.is_none());
         let (least_height, least_width) = if self.series_in_rows { (skipped + 1, 2) } else { (2, skipped + 1) };
@@ -63,8 +68,13 @@ impl NewChart {
             ));
         }
         let sheet = &book.sheets[index];
+        // LibreOffice shows dates that are referred to as text by their serial numbers.
+        let source = &book.sheets[label_sheet];
+        let is_numeric = labels.positions().all(|at| source.value(at).number().is_some());
+        let category_format = book.styles.format(source.style(labels.start())).filter(|_| is_numeric);
         let label = |at| match (self.kind, &book.sheets[label_sheet]) {
             (Kind::Scatter, sheet) => sheet.value(at).number().unwrap_or(0.0).to_string(),
+            (_, sheet) if category_format.is_some() => sheet.value(at).to_string(),
             (_, sheet) => fit::shown(book, sheet.value(at), sheet.style(at)),
         };
         let series = |(name, values): &(Position, Area)| Series {
@@ -86,6 +96,7 @@ impl NewChart {
         chart.check()?;
         let references = References {
             categories: labels.fixed_on(&book.sheets[label_sheet].name),
+            category_format,
             series: lines
                 .iter()
                 .map(|(name, values)| (Some(name.area().fixed_on(&sheet.name)), values.fixed_on(&sheet.name)))

@@ -64,7 +64,7 @@ fn appended_rows_reach_formulas_charts_and_pivots() {
     );
     assert_has(&cells(&folder, "Pivot"), &["| Grand Total | 7 | 250 | 60 | 317 |"]);
     assert_has(&folder.part("b.xlsx", "xl/charts/chart1.xml"), &["<c:v>250</c:v>"]);
-    assert_has(&folder.part("b.xlsx", "xl/charts/chart2.xml"), &["$E$2:$E$9", "<c:v>2026-04-30</c:v>"]);
+    assert_has(&folder.part("b.xlsx", "xl/charts/chart2.xml"), &["$E$2:$E$9", "<c:v>46142</c:v>"]);
     folder.ok("check b.xlsx");
 }
 
@@ -101,4 +101,15 @@ fn bad_input_is_named_and_nothing_is_written() {
     folder.fails(r#"edit b.xlsx '[{"op":"insert","range":"Pivot!3:3"}]'"#, &["pivot table"]);
     folder.fails(r#"edit b.xlsx '[{"op":"delete","range":"Data!C:C"}]'"#, &["column of Sales"]);
     altered(&folder, SHEET, "</sheetData>", "").fails("set b.xlsx A1=1", &["damaged"]);
+}
+
+#[test]
+fn a_chart_refers_to_dates_as_numbers_with_their_format() {
+    let folder = book(
+        r#"[{"op":"set","range":"A1","rows":[["Month","Sales"],["2025-01-01",5],["2025-02-01",7]]},
+        {"op":"style","range":"A2:A3","format":"mmm yyyy"}, {"op":"chart","type":"line","data":"A1:B3","at":"D2"}]"#,
+    );
+    let chart = folder.part("b.xlsx", "xl/charts/chart1.xml");
+    let categories = chart.split_once("<c:cat>").unwrap().1.split_once("</c:cat>").unwrap().0;
+    assert_has(categories, &["<c:numRef>", "<c:formatCode>mmm yyyy<", "<c:v>45658<"]);
 }

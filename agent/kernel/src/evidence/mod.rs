@@ -48,8 +48,10 @@ impl Report {
 
     /// `file` is the document that `text` is from, if it is not the answer.
     fn check_figures(&mut self, sources: &Sources, text: &str, file: Option<&str>) {
-        let (found, missing): (Vec<_>, Vec<_>) =
+        let (found, mut missing): (Vec<_>, Vec<_>) =
             figures::claimed(text).into_iter().partition(|figure| sources.support(figure));
+        // What a program put in a document, such as a chart's scale or a piped table, is not the model's invention.
+        missing.retain(|figure| file.is_none() || sources.was_typed(figure));
         let list = |figures: &[figures::Figure]| {
             figures.iter().map(|figure| figure.text.as_str()).collect::<Vec<_>>().join("; ")
         };
@@ -78,7 +80,7 @@ impl Report {
         // In a plain chat the figures are shown as the model's own, and asking again would only cost a call.
         if !missing.is_empty() && sources.has_results {
             self.faults.push(format!(
-                "These figures in {} came from no tool result: {}. Print each from the data with a command that does not itself contain it, or call it an estimate.",
+                "These figures in {} came from no tool result: {}. Print each from the data in a call of its own, which neither contains it nor reads a file that you typed it into. Otherwise remove it or call it an estimate.",
                 file.unwrap_or("your answer"),
                 list(&missing)
             ));

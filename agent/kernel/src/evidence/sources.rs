@@ -10,13 +10,15 @@ use crate::Event;
 pub struct Sources {
     /// In order.
     values: Vec<f64>,
+    /// Every number in the arguments of a call, in order.
+    typed: Vec<f64>,
     pub has_results: bool,
 }
 
 impl Sources {
     pub fn from_log(events: &[Event]) -> Self {
         let bits = |text: &str| numbers(text).map(f64::to_bits).collect::<HashSet<_>>();
-        let mut given = HashSet::new();
+        let (mut given, mut ever_typed) = (HashSet::new(), HashSet::new());
         let mut arguments = HashMap::new();
         let mut typed_into = HashMap::<&String, HashSet<u64>>::new();
         let mut has_results = false;
@@ -29,6 +31,7 @@ impl Sources {
                 Event::ToolEnded(ended) => {
                     has_results = true;
                     let mut typed = arguments.get(&ended.call).map(|arguments| bits(arguments)).unwrap_or_default();
+                    ever_typed.extend(&typed);
                     typed.extend(ended.read.iter().filter_map(|file| typed_into.get(file)).flatten());
                     typed.retain(|number| !given.contains(number));
                     given.extend(bits(&ended.outcome.text).difference(&typed));
@@ -39,15 +42,27 @@ impl Sources {
                 _ => {}
             }
         }
-        let mut values: Vec<_> = given.into_iter().map(f64::from_bits).collect();
-        values.sort_by(f64::total_cmp);
-        Self { values, has_results }
+        Self { values: sorted(given), typed: sorted(ever_typed), has_results }
     }
 
     pub fn support(&self, figure: &Figure) -> bool {
-        let has_value = |(low, high): &(f64, f64)| {
-            self.values.get(self.values.partition_point(|value| value < low)).is_some_and(|value| value <= high)
-        };
-        figure.ranges.iter().any(has_value)
+        has(&self.values, figure)
     }
+
+    pub fn was_typed(&self, figure: &Figure) -> bool {
+        has(&self.typed, figure)
+    }
+}
+
+fn sorted(bits: HashSet<u64>) -> Vec<f64> {
+    let mut values: Vec<_> = bits.into_iter().map(f64::from_bits).collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn has(values: &[f64], figure: &Figure) -> bool {
+    let has_value = |(low, high): &(f64, f64)| {
+        values.get(values.partition_point(|value| value < low)).is_some_and(|value| value <= high)
+    };
+    figure.ranges.iter().any(has_value)
 }

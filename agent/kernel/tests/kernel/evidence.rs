@@ -79,6 +79,12 @@ fn an_edit_answers_only_for_the_faults_and_figures_that_it_adds() {
 }
 
 #[test]
+fn a_figure_that_a_program_put_in_a_document_is_not_the_models() {
+    let answer = Desk::new(&SALES).ask("Chart it.", &[bash("chart a.pdf"), Say("Done.")]);
+    assert_eq!(findings(&answer), [("evidence-opens", true)]);
+}
+
+#[test]
 fn a_moved_or_copied_document_is_not_the_models_work() {
     for access in [Access::Review, Access::Auto] {
         let desk = Desk::new(&[("a.docx", "PKWorth 4,321."), ("b.docx", "never opened")]);

@@ -133,6 +133,10 @@ impl deskhand_tools::Host for Desk {
             ("sum", file) => Output::success(
                 read(file).await.lines().map(|line| line.parse::<f64>().unwrap()).sum::<f64>().to_string(),
             ),
+            ("chart", file) => {
+                self.workspace.file(actor, FileOp::Write(file.into(), "PK0 40,000 80,000".into())).await.unwrap();
+                Output::default()
+            }
             ("mv", rest) => {
                 let (from, to) = rest.split_once(' ').unwrap();
                 self.workspace.file(actor, FileOp::Rename { from: from.into(), to: to.into() }).await.unwrap();

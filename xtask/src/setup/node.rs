@@ -20,7 +20,8 @@ impl Tools<'_> {
         if modified("node_modules/.package-lock.json") >= modified("package-lock.json") {
             return Ok(());
         }
-        self.command("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).run()
+        // `npm ci` refuses the lock file, which lists the OOXML validator's optional binary for one platform only.
+        self.command("npm").args(["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"]).run()
     }
 
     fn need_node(&mut self) -> Result<()> {

@@ -1,13 +1,14 @@
 //! The two axes of every chart that is not round.
 
 use deskhand_office_core::chart::{Chart, Kind};
+use deskhand_office_core::xml::escape;
 
 use crate::Look;
 use crate::plot::{number_format, shows_labels};
 
 pub const IDS: &str = r#"<c:axId val="1"/><c:axId val="2"/>"#;
 
-pub fn xml(chart: &Chart, look: &Look) -> String {
+pub fn xml(chart: &Chart, category_format: Option<&str>, look: &Look) -> String {
     let is_bar = chart.kind == Kind::Bar;
     let title = |text: &Option<String>, is_upright| {
         text.as_ref().map(|text| look.axis_title(text, is_upright)).unwrap_or_default()
@@ -31,7 +32,8 @@ pub fn xml(chart: &Chart, look: &Look) -> String {
         format!(r#"<c:{element}><c:axId val="1"/><c:scaling><c:orientation val="{order}"/></c:scaling>"#).as_str(),
         &format!(r#"<c:delete val="0"/><c:axPos val="{category_side}"/>"#),
         &title(&chart.x_title, is_bar),
-        r#"<c:numFmt formatCode="General" sourceLinked="1"/>"#,
+        // LibreOffice goes by this code, whatever the link to the cells says.
+        &format!(r#"<c:numFmt formatCode="{}" sourceLinked="1"/>"#, escape(category_format.unwrap_or("General"))),
         &ticks("low"),
         &line,
         &format!(r#"<c:crossAx val="2"/><c:crosses val="autoZero"/>{ending}</c:{element}>"#),

@@ -77,7 +77,7 @@ fn part(chart: &Chart, references: &References, look: &Look, frame: &str, link: 
         &title.map(|title| look.title(title)).unwrap_or_default(),
         &format!(r#"<c:autoTitleDeleted val="{}"/><c:plotArea><c:layout/>"#, u8::from(title.is_none())),
         &plot::xml(chart, references, look),
-        &if is_round { String::new() } else { axes::xml(chart, look) },
+        &if is_round { String::new() } else { axes::xml(chart, references.category_format.as_deref(), look) },
         "<c:spPr><a:noFill/></c:spPr></c:plotArea>",
         &legend,
         &format!(r#"<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr>{frame}</c:spPr>"#),

@@ -112,4 +112,5 @@ fn a_chart_refers_to_dates_as_numbers_with_their_format() {
     let chart = folder.part("b.xlsx", "xl/charts/chart1.xml");
     let categories = chart.split_once("<c:cat>").unwrap().1.split_once("</c:cat>").unwrap().0;
     assert_has(categories, &["<c:numRef>", "<c:formatCode>mmm yyyy<", "<c:v>45658<"]);
+    assert_has(&chart, &[r#"<c:numFmt formatCode="mmm yyyy""#]);
 }

@@ -37,6 +37,8 @@ const SCRIPTS = {
   'two moves onto one name': 'mkdir a b all; echo 1 > a/r; echo 2 > b/r; mv a/r b/r all; echo $?',
   'kinds of copy': 'mkdir x y; cp -r notes/. x; cp --parents exports/jan.csv y; cp -t y orders.json; cp -rT notes y; cp notes z',
   'moves that cannot be': 'mv notes notes/in; mv orders.json no/; mv missing x; mv orders.json orders.json; mv -v notes/ new',
+  'substituted processes as files': `join <(echo 'a 1') <(echo 'a 2'); md5sum <(echo a) | cut -c1-32; seq 3 | tee >(wc -l) >/dev/null | cat`,
+  'tee to several files': 'echo a | tee /dev/null x; echo b | tee -a x',
   'an endless producer': 'yes row | head -n 2',
 };
 

@@ -113,3 +113,8 @@ fn to_bashkit(error: FileError) -> bashkit::Error {
     };
     io::Error::new(kind, error.message).into()
 }
+
+/// An error's words, without bashkit's prefix.
+pub fn reason(error: bashkit::Error) -> String {
+    if let bashkit::Error::Io(error) = error { error.to_string() } else { error.to_string() }
+}

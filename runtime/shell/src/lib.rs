@@ -4,6 +4,7 @@ mod contained;
 mod encoding;
 mod files;
 mod programs;
+mod tee;
 mod transfer;
 
 use std::rc::Rc;
@@ -33,6 +34,7 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
         .env("HOME", ROOT)
         .env("TMPDIR", TMP)
         .env("LANG", "C.UTF-8")
+        .builtin("tee", Box::new(tee::Tee))
         .builtin("cp", Box::new(transfer::Transfer::Copy))
         .builtin("mv", Box::new(transfer::Transfer::Move))
         .builtin("office", Box::new(programs::Spawned { program: "office", system }))

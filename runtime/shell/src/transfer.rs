@@ -7,6 +7,8 @@ use bashkit::{Builtin, BuiltinContext, Error, ExecResult, FileSystem, Result, as
 use deskhand_process::absolute;
 use lexopt::{Arg, Parser, ValueExt};
 
+use crate::files::reason;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Transfer {
     Copy,
@@ -218,8 +220,4 @@ impl Job<'_> {
                 &format!("{}'{from}' -> '{to}'\n", if self.transfer == Transfer::Move { "renamed " } else { "" });
         }
     }
-}
-
-fn reason(error: Error) -> String {
-    if let Error::Io(error) = error { error.to_string() } else { error.to_string() }
 }

@@ -8,6 +8,7 @@ pub mod editor;
 pub mod error;
 pub mod faults;
 pub mod format;
+pub mod image;
 pub mod markdown;
 pub mod package;
 pub mod table;

@@ -3,9 +3,9 @@
 use deskhand_office_chart::{Look, embed_with};
 use deskhand_office_core::chart::{Chart, Kind};
 use deskhand_office_core::editor::RELATIONSHIPS;
-use deskhand_office_core::error::{Error, Result};
+use deskhand_office_core::error::Result;
+use deskhand_office_core::image;
 use deskhand_office_core::xml::escape;
-use imagesize::ImageType;
 
 use super::Writer;
 use crate::markup::UNITS_PER_TWIP;
@@ -27,19 +27,8 @@ pub struct Image {
 
 impl Image {
     pub fn add(word: &mut Word, bytes: Vec<u8>) -> Result<Self> {
-        let unusable =
-            || Error::new("it is not a PNG, JPEG, GIF or BMP image", "Use one of those, or take the image out");
-        let kind = match imagesize::image_type(&bytes) {
-            Ok(ImageType::Png) => "png",
-            Ok(ImageType::Jpeg) => "jpeg",
-            Ok(ImageType::Gif) => "gif",
-            Ok(ImageType::Bmp) => "bmp",
-            _ => return Err(unusable()),
-        };
-        let size =
-            imagesize::blob_size(&bytes).ok().filter(|size| size.width > 0 && size.height > 0).ok_or_else(unusable)?;
-        let [width, height] = [size.width, size.height].map(|pixels| pixels as f64 * TWIPS_PER_PIXEL);
-        let part = word.editor.add(&format!("word/media/image#.{kind}"), &format!("image/{kind}"), bytes)?;
+        let (part, size) = image::add(&mut word.editor, "word", bytes)?;
+        let [width, height] = size.map(|pixels| pixels * TWIPS_PER_PIXEL);
         Ok(Self { part, width, height })
     }
 }

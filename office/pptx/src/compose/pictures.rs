@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use deskhand_office_core::editor::Editor;
-use deskhand_office_core::error::{Error, Result};
-use imagesize::ImageType;
+use deskhand_office_core::error::Result;
+use deskhand_office_core::image;
 
 use crate::geometry::Rect;
 use crate::theme;
@@ -21,21 +21,8 @@ pub struct Picture {
 /// Stores each file in the deck, and keeps its path as the key.
 pub fn store(editor: &mut Editor, folder: &str, files: Vec<(String, Vec<u8>)>) -> Result<HashMap<String, Picture>> {
     let stored = |(path, bytes): (String, Vec<u8>)| {
-        let unusable = || {
-            Error::new("it is not a PNG, JPEG, GIF or BMP image", "Use one of those, or take the image out")
-                .about(&path)
-        };
-        let kind = match imagesize::image_type(&bytes) {
-            Ok(ImageType::Png) => "png",
-            Ok(ImageType::Jpeg) => "jpeg",
-            Ok(ImageType::Gif) => "gif",
-            Ok(ImageType::Bmp) => "bmp",
-            _ => return Err(unusable()),
-        };
-        let size =
-            imagesize::blob_size(&bytes).ok().filter(|size| size.width > 0 && size.height > 0).ok_or_else(unusable)?;
-        let part = editor.add(&format!("{folder}/media/image#.{kind}"), &format!("image/{kind}"), bytes)?;
-        Ok((path, Picture { part, width: size.width as f64, height: size.height as f64 }))
+        let (part, [width, height]) = image::add(editor, folder, bytes).map_err(|error| error.about(&path))?;
+        Ok((path, Picture { part, width, height }))
     };
     files.into_iter().map(stored).collect()
 }

@@ -28,7 +28,7 @@ pub async fn call_tool(host: &dyn Host, actor: &Actor, name: &str, arguments: &s
 pub async fn exec(host: &dyn Host, turn: &str, script: String, cwd: &str, stop: &StopSignal) -> Output {
     let actor = Actor::new(Actor::USER, turn);
     host.workspace().refresh();
-    let job = Job { program: "bash".into(), args: vec![script], cwd: path::from_project(cwd), stdin: Vec::new() };
+    let job = Job { program: "bash".into(), args: vec![script], cwd: path::from_project(cwd), ..Job::default() };
     let mut output =
         stop.guard(host.run(&actor, job)).await.unwrap_or_else(|| Output::failure(INTERRUPTED, "Stopped\n"));
     if let Some(trouble) = finish(host, &actor).await {

@@ -47,7 +47,7 @@ impl Tool for Bash {
 
     async fn run(self, Context { host, actor }: Context<'_>) -> Result<Outcome, Outcome> {
         let seconds = self.timeout.unwrap_or(USUAL_SECONDS).clamp(1, MAX_SECONDS);
-        let job = Job { program: "bash".into(), args: vec![self.script], cwd: ROOT.into(), stdin: Vec::new() };
+        let job = Job { program: "bash".into(), args: vec![self.script], cwd: ROOT.into(), ..Job::default() };
         let Either::Left((output, _)) = select(pin!(host.run(actor, job)), host.sleep(seconds * 1000)).await else {
             return Err(Outcome::error(format!(
                 "The script was stopped after {seconds} seconds. Files that it wrote are kept. Do less at once, or raise `timeout`."

@@ -91,7 +91,7 @@ impl<P: Program> Folder<P> {
     pub fn run(&self, command: &str) -> Output {
         let stdin = self.files.borrow().get(&absolute(ROOT, "stdin")).cloned().unwrap_or_default();
         let args = shlex::split(command).expect("a quote is not closed");
-        let job = Job { program: "office".into(), args, cwd: ROOT.into(), stdin };
+        let job = Job { program: "office".into(), args, cwd: ROOT.into(), stdin, ..Job::default() };
         futures::executor::block_on(P::run(&job, self))
     }
 

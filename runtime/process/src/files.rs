@@ -6,14 +6,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::System;
 
+pub const SMALL_FILE_BYTES: u64 = 1 << 20;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FileOp {
     Read(String),
+    /// Reads a file of up to [`SMALL_FILE_BYTES`], so that many can be asked for at once. A larger one gives `Done`.
+    ReadSmall(String),
+    /// Gives fewer bytes at the end of the file.
+    ReadRange {
+        path: String,
+        at: u64,
+        length: u32,
+    },
     /// Creates or replaces a file. Its directory must exist.
     Write(String, #[serde(with = "serde_bytes")] Vec<u8>),
     Append(String, #[serde(with = "serde_bytes")] Vec<u8>),
     Stat(String),
     List(String),
+    /// Far cheaper than `List`, which opens each file for its size.
+    Names(String),
     MakeDir {
         path: String,
         parents: bool,
@@ -46,6 +58,8 @@ pub enum FileReply {
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
     Stat(Stat),
     Entries(Vec<Entry>),
+    /// Each name in byte order, and whether it is a directory.
+    Names(Vec<(String, bool)>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

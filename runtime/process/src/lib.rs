@@ -3,12 +3,14 @@
 //! Paths are absolute and virtual: the project is at [`ROOT`] and scratch files are in [`TMP`].
 
 mod files;
+mod web;
 mod wire;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-pub use files::{Entry, FileError, FileErrorKind, FileOp, FileReply, Stat};
+pub use files::{Entry, FileError, FileErrorKind, FileOp, FileReply, SMALL_FILE_BYTES, Stat};
+pub use web::{Request, Response, WebError};
 pub use wire::{FromProgram, ToProgram};
 
 pub const ROOT: &str = "/workspace";
@@ -22,6 +24,10 @@ pub struct Job {
     pub cwd: String,
     #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
+    /// For `bash`: the [`Output::session`] to carry on from, which is empty at first. `None` keeps no state.
+    pub session: Option<String>,
+    /// The width of the terminal that shows the output, if one does.
+    pub columns: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +37,31 @@ pub struct Output {
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     pub exit_code: i32,
+    /// A script that restores the shell's directory, variables, functions and aliases.
+    pub session: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Channel {
+    Stdout,
+    Stderr,
+}
+
+/// How far a long job has got.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub action: Action,
+    pub file: String,
+    /// How many of its parts are done, and how many there are: files, pages or slides.
+    pub parts: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Reading,
+    Calculating,
+    Drawing,
+    Writing,
 }
 
 impl Output {
@@ -53,6 +84,17 @@ pub trait System {
     /// A file that ships with the program, such as a font. `None` if it could not be fetched.
     async fn asset(&self, _name: &str) -> Option<Vec<u8>> {
         None
+    }
+
+    /// Hands over output before the job ends, so that it shows at once and outlives a stop. It is not repeated in
+    /// the job's [`Output`].
+    fn print(&self, _channel: Channel, _bytes: &[u8]) {}
+
+    fn progress(&self, _progress: Progress) {}
+
+    /// Makes an HTTP request, if the user allows that site.
+    async fn fetch(&self, _request: Request) -> Result<Response, WebError> {
+        Err(WebError::Denied("there is no network here".into()))
     }
 }
 

@@ -55,6 +55,7 @@ pub async fn run(job: &Job, system: Rc<dyn System>) -> Output {
             stdout: result.stdout.as_bytes().into(),
             stderr: result.stderr.as_bytes().into(),
             exit_code: result.exit_code,
+            session: None,
         },
         Err(error) => {
             let mut output = printed.lock().map(|mut printed| std::mem::take(&mut *printed)).unwrap_or_default();

@@ -21,6 +21,7 @@ impl Builtin for Spawned {
             args: context.args.to_vec(),
             cwd: context.cwd.to_string_lossy().into(),
             stdin: context.stdin.map(|stdin| stdin.as_bytes().to_vec()).unwrap_or_default(),
+            ..Job::default()
         };
         let output = SendWrapper::new(self.system.spawn(job)).await;
         Ok(ExecResult {

@@ -29,7 +29,8 @@ impl Workspace {
             FileOp::Copy { from, to } => self.copy(actor, self.resolve(&from).await?, self.resolve(&to).await?).await,
             FileOp::SetMode { path, mode } => self.set_mode(self.resolve(&path).await?, mode).await,
             FileOp::SetModified { path, ms } => self.set_modified(self.resolve(&path).await?, ms).await,
-            FileOp::Read(_) | FileOp::Stat(_) | FileOp::List(_) => Ok(()),
+            FileOp::Read(_) | FileOp::ReadSmall(_) | FileOp::ReadRange { .. } => Ok(()),
+            FileOp::Stat(_) | FileOp::List(_) | FileOp::Names(_) => Ok(()),
         }
     }
 

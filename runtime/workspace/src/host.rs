@@ -1,7 +1,9 @@
 //! What the workspace needs from its host.
 
+use std::ops::Range;
+
 use async_trait::async_trait;
-use deskhand_process::{FileError, Stat};
+use deskhand_process::{FileError, FileErrorKind, Stat};
 
 /// The user's folder. Paths are relative to it, and `""` is the folder itself.
 #[async_trait(?Send)]
@@ -13,6 +15,11 @@ pub trait Disk {
 
     /// The size that the disk lists, and the bytes that could be read.
     async fn read(&self, file: &str) -> Result<(u64, Vec<u8>), FileError>;
+
+    async fn read_range(&self, file: &str, range: Range<u64>) -> Result<Vec<u8>, FileError> {
+        let (_, bytes) = self.read(file).await?;
+        Ok(bytes.get(range.start as usize..range.end as usize).ok_or(FileErrorKind::Other)?.into())
+    }
 
     /// Replaces the content in one step. A failure may leave a new file empty.
     async fn write(&self, file: &str, bytes: &[u8]) -> Result<(), FileError>;

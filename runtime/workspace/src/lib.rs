@@ -26,7 +26,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use deskhand_process::{FileError, FileOp, FileReply};
+use deskhand_process::{FileError, FileOp, FileReply, SMALL_FILE_BYTES};
 use deskhand_protocol::{Access, Message, ProjectSettings};
 use futures::lock::Mutex;
 
@@ -112,6 +112,12 @@ impl Workspace {
     pub async fn file(&self, actor: &Actor, op: FileOp) -> Result<FileReply, FileError> {
         match op {
             FileOp::Read(path) => self.read(actor, &path).await.map(FileReply::Bytes),
+            FileOp::ReadSmall(path) if self.stat(&path).await?.size > SMALL_FILE_BYTES => Ok(FileReply::Done),
+            FileOp::ReadSmall(path) => self.read(actor, &path).await.map(FileReply::Bytes),
+            FileOp::ReadRange { path, at, length } => {
+                self.read_range(actor, &path, at, length).await.map(FileReply::Bytes)
+            }
+            FileOp::Names(path) => Ok(FileReply::Names(self.names(&path).await?.into_iter().collect())),
             FileOp::Stat(path) => self.stat(&path).await.map(FileReply::Stat),
             FileOp::List(path) => self.list(&path).await.map(FileReply::Entries),
             op => self.edit(actor, op).await.map(|()| FileReply::Done),

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use deskhand_process::{FileError, FileErrorKind, TMP};
 use deskhand_protocol::Message;
 
-use crate::pack::{Pack, VERSION};
+use crate::pack::{Extent, Pack, VERSION};
 use crate::state::{Content, Fingerprint, Node, Record, State, Version};
 use crate::{PackFile, path};
 
@@ -72,6 +73,16 @@ impl Store {
 
     pub fn get(&self, content: &Content) -> Result<Vec<u8>, FileError> {
         self.pack.read(&content.extents)
+    }
+
+    pub fn get_range(&self, content: &Content, range: Range<u64>) -> Result<Vec<u8>, FileError> {
+        let mut start = 0;
+        let within = |&Extent(at, length): &Extent| {
+            let [from, to] = [range.start, range.end].map(|edge| edge.saturating_sub(start).min(length));
+            start += length;
+            (from < to).then(|| Extent(at + from, to - from))
+        };
+        self.pack.read(&content.extents.iter().filter_map(within).collect::<Vec<_>>())
     }
 
     pub fn version(&self, node: &Node) -> Result<Version, FileError> {

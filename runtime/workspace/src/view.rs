@@ -82,6 +82,19 @@ impl Workspace {
         Ok(bytes)
     }
 
+    /// Part of a file is too little to base a write on, so it does not count as seen.
+    pub async fn read_range(&self, actor: &Actor, path: &str, at: u64, length: u32) -> Result<Vec<u8>, FileError> {
+        let path = self.resolve(path).await?;
+        let stat = self.existing(&path).await?;
+        self.check_not_private(actor, &path)?;
+        let range = at.min(stat.size)..at.saturating_add(length.into()).min(stat.size);
+        match self.drafted(&path) {
+            _ if stat.is_dir => Err(FileErrorKind::IsDir.into()),
+            Some(Node::File(content)) => self.store.borrow().get_range(&content, range),
+            _ => self.folder.disk.read_range(path::display(&path), range).await,
+        }
+    }
+
     /// Reads for Deskhand's own use, such as a preview. Private files are not hidden.
     pub async fn peek(&self, path: &str) -> Result<Vec<u8>, FileError> {
         let path = self.resolve(path).await?;

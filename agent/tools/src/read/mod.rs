@@ -139,7 +139,7 @@ pub fn office_read(file: &str, max_rows: Option<usize>) -> Job {
         program: "office".into(),
         args: ["read".into(), file.into()].into_iter().chain(limit).collect(),
         cwd: ROOT.into(),
-        stdin: Vec::new(),
+        ..Job::default()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use async_trait::async_trait;
 use deskhand_process::{FileError, FileErrorKind, Stat};
@@ -96,6 +97,12 @@ impl Disk for HandleDisk {
         let file = self.file(path).await?.ok_or(FileErrorKind::IsDir)?;
         let buffer: JsValue = settled(file.array_buffer()).await?;
         Ok((file.size() as u64, Uint8Array::new(&buffer).to_vec()))
+    }
+
+    async fn read_range(&self, path: &str, range: Range<u64>) -> Result<Vec<u8>, FileError> {
+        let file = self.file(path).await?.ok_or(FileErrorKind::IsDir)?;
+        let part = file.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(file_error)?;
+        Ok(Uint8Array::new(&settled::<JsValue>(part.array_buffer()).await?).to_vec())
     }
 
     async fn write(&self, path: &str, bytes: &[u8]) -> Result<(), FileError> {

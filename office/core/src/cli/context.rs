@@ -1,6 +1,6 @@
 //! What a subcommand works with: the caller's files, and the notes that go to stderr.
 
-use deskhand_process::{FileError, FileErrorKind, Job, System, absolute};
+use deskhand_process::{Action, FileError, FileErrorKind, Job, Progress, System, absolute};
 
 use crate::error::{Error, Result};
 use crate::format::{self, Format};
@@ -35,11 +35,16 @@ impl<'a> Context<'a> {
         absolute(&self.job.cwd, path)
     }
 
+    pub fn progress(&self, action: Action, file: &str, parts: Option<(u32, u32)>) {
+        self.system.progress(Progress { action, file: file.into(), parts });
+    }
+
     pub async fn exists(&self, path: &str) -> bool {
         self.system.stat(&self.resolve(path)).await.is_ok()
     }
 
     pub async fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        self.progress(Action::Reading, path, None);
         let resolved = self.resolve(path);
         let stat = self.system.stat(&resolved).await.map_err(|error| file_error(path, error))?;
         if stat.size > MAX_FILE_MB * 1_000_000 {
@@ -59,6 +64,7 @@ impl<'a> Context<'a> {
     }
 
     pub async fn write(&self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        self.progress(Action::Writing, path, None);
         let resolved = self.resolve(path);
         self.system.make_parents(&resolved).await.map_err(|error| file_error(path, error))?;
         self.system.write(&resolved, bytes).await.map_err(|error| file_error(path, error))

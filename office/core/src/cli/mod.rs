@@ -22,7 +22,7 @@ pub async fn run(
     let (name, words) = job.args.split_first().map_or(("", &[][..]), |(name, words)| (name, words));
     let mut context = Context::new(job, system);
     match subcommand(&mut context, name, words).await {
-        Ok(stdout) => Output { stdout, exit_code: context.exit_code, stderr: context.report() },
+        Ok(stdout) => Output { stdout, exit_code: context.exit_code, stderr: context.report(), session: None },
         Err(error) => Output::failure(1, format!("office: {error}\n")),
     }
 }

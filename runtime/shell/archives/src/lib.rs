@@ -1,0 +1,5 @@
+//! Archives, compression, comparing and patching.
+
+use deskhand_shell_kit::Command;
+
+pub const COMMANDS: &[Command] = &[];

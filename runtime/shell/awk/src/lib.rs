@@ -1,0 +1,5 @@
+//! awk, and the calculators.
+
+use deskhand_shell_kit::Command;
+
+pub const COMMANDS: &[Command] = &[];

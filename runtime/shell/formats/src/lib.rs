@@ -1,0 +1,1 @@
+//! Numbers and dates as the shell's commands read and print them.

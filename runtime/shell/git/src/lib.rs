@@ -1,0 +1,5 @@
+//! The parts of git that read.
+
+use deskhand_shell_kit::Command;
+
+pub const COMMANDS: &[Command] = &[];

@@ -1,0 +1,5 @@
+//! jq.
+
+use deskhand_shell_kit::Command;
+
+pub const COMMANDS: &[Command] = &[];

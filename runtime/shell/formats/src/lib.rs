@@ -1,1 +1,3 @@
 //! Numbers and dates as the shell's commands read and print them.
+
+pub mod escapes;

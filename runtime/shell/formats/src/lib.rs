@@ -1,3 +1,4 @@
 //! Numbers and dates as the shell's commands read and print them.
 
 pub mod escapes;
+pub mod printf;

@@ -12,6 +12,7 @@ mod process;
 mod reader;
 mod stream;
 pub mod text;
+pub mod walk;
 mod writer;
 
 pub use async_trait::async_trait;

@@ -2,3 +2,5 @@
 
 pub mod escapes;
 pub mod printf;
+pub mod size;
+pub mod time;

@@ -2,7 +2,7 @@
 
 use deskhand_process::{Job, Output};
 use deskhand_protocol::{Access, Message, Remedy, ToolStatus};
-use deskhand_tools::Outcome;
+use deskhand_tools::{Outcome, Print, Printed};
 use deskhand_workspace::{Actor, Conflicts, path};
 
 use crate::context::UNFINISHED;
@@ -12,7 +12,7 @@ use crate::{Host, StopSignal};
 const INTERRUPTED: i32 = 130;
 
 pub async fn call_tool(host: &dyn Host, actor: &Actor, name: &str, arguments: &str, stop: &StopSignal) -> Outcome {
-    host.workspace().refresh();
+    host.workspace().begin_job();
     let mut outcome = stop
         .guard(deskhand_tools::call(host, actor, name, arguments))
         .await
@@ -26,11 +26,20 @@ pub async fn call_tool(host: &dyn Host, actor: &Actor, name: &str, arguments: &s
 
 /// Runs a script as the user: private files are open to it, and its output is not cut.
 pub async fn exec(host: &dyn Host, turn: &str, script: String, cwd: &str, stop: &StopSignal) -> Output {
-    let actor = Actor::new(Actor::USER, turn);
-    host.workspace().refresh();
     let job = Job { program: "bash".into(), args: vec![script], cwd: path::from_project(cwd), ..Job::default() };
-    let mut output =
-        stop.guard(host.run(&actor, job)).await.unwrap_or_else(|| Output::failure(INTERRUPTED, "Stopped\n"));
+    let printed = Printed::default();
+    let end = exec_printing(host, turn, job, &|channel, bytes| printed.add(channel, bytes), stop).await;
+    printed.with(end)
+}
+
+/// As [`exec`], for a terminal.
+pub async fn exec_printing(host: &dyn Host, turn: &str, job: Job, print: Print<'_>, stop: &StopSignal) -> Output {
+    let actor = Actor::new(Actor::USER, turn);
+    host.workspace().begin_job();
+    let mut output = stop
+        .guard(host.run_printing(&actor, job, print))
+        .await
+        .unwrap_or_else(|| Output::failure(INTERRUPTED, "Stopped\n"));
     if let Some(trouble) = finish(host, &actor).await {
         output.stderr.extend(format!("deskhand: {trouble}\n").bytes());
         output.exit_code = output.exit_code.max(1);

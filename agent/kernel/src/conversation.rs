@@ -2,6 +2,7 @@
 
 use std::cell::{Ref, RefCell};
 
+use deskhand_process::ShellState;
 use deskhand_protocol::{Ending, Item, Message, Remedy, RunStatus};
 
 use crate::{Event, Host, Transcript};
@@ -35,6 +36,12 @@ impl Conversation {
             .iter()
             .rev()
             .find_map(|event| if let Event::Asked { turn, .. } = event { Some(turn.clone()) } else { None })
+    }
+
+    /// Where the agent's shell was left.
+    pub fn shell(&self) -> ShellState {
+        let left = |event: &Event| if let Event::ToolEnded(ended) = event { ended.shell.clone() } else { None };
+        self.events().iter().rev().find_map(left).unwrap_or_default()
     }
 
     pub async fn append(&self, host: &dyn Host, event: Event) -> Result<(), Message> {

@@ -1,6 +1,7 @@
 //! The event log's format. Names here are stored, so they are added to and never changed.
 
 use deskhand_models::Reply;
+use deskhand_process::ShellState;
 use deskhand_protocol::{Ending, Message};
 use deskhand_tools::Outcome;
 use serde::{Deserialize, Serialize};
@@ -54,6 +55,9 @@ pub struct ToolEnded {
     /// Absolute paths.
     pub read: Vec<String>,
     pub written: Vec<String>,
+    /// Present if the call changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shell: Option<ShellState>,
 }
 
 /// An event as it is stored.

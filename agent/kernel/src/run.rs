@@ -42,15 +42,10 @@ struct Run<'a> {
 /// Runs the conversation's latest turn until it ends. The log must end in `Asked` or `Resumed`.
 pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal) -> Answer {
     let turn = conversation.turn().unwrap_or_default();
-    let mut run = Run {
-        host,
-        conversation,
-        stop,
-        actor: Actor::new(&conversation.id, &turn),
-        failures: HashMap::new(),
-        repeated: Default::default(),
-        corrections: 0,
-    };
+    let actor = Actor::new(&conversation.id, &turn);
+    actor.shell.replace(conversation.shell());
+    let mut run =
+        Run { host, conversation, stop, actor, failures: HashMap::new(), repeated: Default::default(), corrections: 0 };
     let (status, reason, text, evidence) = match run.answer().await {
         Ok((text, evidence)) => (RunStatus::Done, None, text, evidence),
         Err(Halt(status, reason)) => (status, Some(reason), String::new(), Vec::new()),
@@ -140,6 +135,7 @@ impl Run<'_> {
     }
 
     async fn call_tool(&mut self, call: &ToolCall, reply_ended: Stop) -> Result<(), Halt> {
+        let shell_before = self.actor.shell.borrow().clone();
         let outcome = match reply_ended {
             Stop::Finished => call_tool(self.host, &self.actor, &call.name, &call.arguments, self.stop).await,
             Stop::Length => Outcome::error(CUT_OFF),
@@ -157,7 +153,8 @@ impl Run<'_> {
         let touched = self.actor.take_touched();
         let (read, written) =
             (touched.read.into_iter().take(LOGGED_READS).collect(), touched.written.into_iter().collect());
-        self.log(Event::ToolEnded(ToolEnded { call: call.id.clone(), outcome, read, written })).await?;
+        let shell = Some(self.actor.shell.borrow().clone()).filter(|shell| *shell != shell_before);
+        self.log(Event::ToolEnded(ToolEnded { call: call.id.clone(), outcome, read, written, shell })).await?;
         if self.stop.has_fired() { Err(stopped()) } else { Ok(()) }
     }
 

@@ -14,8 +14,15 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Turn {
     User(String),
+    /// From the user. Unlike an image in a result, it is never left out to get a reply.
+    Picture(Image),
     Assistant(Reply),
-    ToolResult { call_id: String, text: String, images: Vec<Image>, is_error: bool },
+    ToolResult {
+        call_id: String,
+        text: String,
+        images: Vec<Image>,
+        is_error: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

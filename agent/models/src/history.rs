@@ -22,6 +22,7 @@ pub(crate) enum Step<'a> {
 #[derive(Default)]
 pub(crate) struct UserStep<'a> {
     pub results: Vec<CallResult<'a>>,
+    pub pictures: Vec<&'a Image>,
     pub texts: Vec<&'a str>,
 }
 
@@ -63,6 +64,7 @@ pub(crate) fn repair<'a>(turns: &'a [Turn], model: &ModelSettings, omitted: Omit
         match turn {
             Turn::User(text) if text.trim().is_empty() => {}
             Turn::User(text) => user.texts.push(text),
+            Turn::Picture(image) => user.pictures.push(image),
             Turn::ToolResult { call_id, text, images, is_error } => {
                 let Some(index) = awaited.iter().position(|id| *id == Some(call_id)) else { continue };
                 awaited[index] = None;
@@ -74,7 +76,7 @@ pub(crate) fn repair<'a>(turns: &'a [Turn], model: &ModelSettings, omitted: Omit
                 call_count += reply.calls.len();
                 awaited = reply.calls.iter().map(|call| Some(call.id.as_str())).collect();
                 let results = assistant.calls.iter().map(CallResult::missing).collect();
-                steps.push(std::mem::replace(&mut user, UserStep { results, texts: Vec::new() }).into_step());
+                steps.push(std::mem::replace(&mut user, UserStep { results, ..UserStep::default() }).into_step());
                 steps.push(Step::Assistant(assistant));
             }
         }

@@ -84,6 +84,19 @@ pub enum Command {
         args: serde_json::Value,
     },
 
+    /// `Exited`. Runs a line of the user's terminal, whose output comes as [`Update::Printed`].
+    Terminal {
+        script: String,
+        columns: u16,
+    },
+    /// Ctrl+C in the terminal.
+    Interrupt,
+    /// `Vec<String>`: the whole words that begin with `prefix`. A directory ends in `/`.
+    Complete {
+        kind: WordKind,
+        prefix: String,
+    },
+
     /// `Vec<FileEntry>`, directories first. The project's root is `""`.
     ListFiles {
         path: String,
@@ -147,6 +160,19 @@ pub struct ExecResult {
     pub exit_code: i32,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exited {
+    pub exit_code: i32,
+    pub cwd: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WordKind {
+    Command,
+    Variable,
+    Path,
+}
+
 /// Updates that a command causes are posted before its reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
@@ -169,6 +195,11 @@ pub enum Update {
     },
     /// What was streamed is now in the transcript, or void.
     StreamEnded,
+    /// More output of the terminal's command. After a `gap`, some before it was too much to show.
+    Printed {
+        text: String,
+        gap: bool,
+    },
     Activity(Activity),
     Changes(Changes),
     /// Files may have changed, so listings and previews are stale.

@@ -5,6 +5,7 @@ mod bash;
 mod edit;
 mod output;
 mod plan;
+mod printed;
 pub mod read;
 mod registry;
 mod use_skill;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use plan::planned;
+pub use printed::{Print, Printed};
 pub use registry::{call, describe, specs};
 
 #[async_trait(?Send)]
@@ -28,13 +30,23 @@ pub trait Host {
 
     fn project_settings(&self) -> ProjectSettings;
 
-    /// Runs a program as `actor`. Dropping the future ends it.
-    async fn run(&self, actor: &Actor, job: Job) -> Output;
+    /// Runs a program as `actor`. Dropping the future ends it. What goes to `print` is not in the [`Output`].
+    async fn run_printing(&self, actor: &Actor, job: Job, print: Print<'_>) -> Output;
+
+    async fn run(&self, actor: &Actor, job: Job) -> Output {
+        let printed = Printed::default();
+        let rest = self.run_printing(actor, job, &|channel, bytes| printed.add(channel, bytes)).await;
+        printed.with(rest)
+    }
 
     /// Shows a card until the user answers it or the future is dropped.
     async fn ask(&self, card: Card) -> String;
 
-    async fn sleep(&self, ms: u32);
+    /// Waits that long, not counting the time for which a card waits for the user.
+    async fn time_limit(&self, seconds: u32);
+
+    /// The words on a scanned page, as the model reads them. An error is in words for the model.
+    async fn transcribe(&self, page: Image) -> Result<String, String>;
 }
 
 /// What a call gave back. It is stored in the event log.

@@ -87,6 +87,10 @@ async fn in_project(session: Rc<Session>, command: Command, payload: JsValue) ->
         Command::Exec { script, cwd } => Reply::of(session.exec(script, cwd).await),
         Command::Tool { name, args } => Reply::of(session.tool(&name, &args).await),
 
+        Command::Terminal { script, columns } => Reply::of(session.run_in_terminal(script, columns).await),
+        Command::Interrupt => Reply::of(session.terminal.interrupt()),
+        Command::Complete { kind, prefix } => Reply::of(session.complete(kind, &prefix).await),
+
         Command::ListFiles { path } => Reply::of(session.list_files(&path).await?),
         Command::FindFiles { query } => Reply::of(session.find_files(&query).await?),
         Command::Preview { path } => session.preview(&path).await?,

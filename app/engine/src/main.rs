@@ -8,10 +8,12 @@ mod engine;
 mod files;
 mod library;
 mod port;
+mod process;
 mod projects;
 mod review;
 mod runs;
 mod session;
+mod terminal;
 
 use std::rc::Rc;
 

@@ -11,6 +11,7 @@ use crate::browser::disk::{HandleDisk, has_permission};
 use crate::browser::js::{BrowserClock, new_id, now_ms, resolved};
 use crate::browser::lock::ProjectLock;
 use crate::browser::opfs;
+use crate::browser::watcher::Watcher;
 use crate::engine::Common;
 use crate::library::Library;
 use crate::port::{self, Reply};
@@ -118,10 +119,15 @@ impl Projects {
             None => {
                 let lock = ProjectLock::take(&project.id).await?;
                 let packs = opfs::packs(&project.id).await.map_err(storage_problem)?;
-                let disk = Rc::new(HandleDisk::new(folder.clone(), project.has_folder));
+                let disk: Rc<dyn Disk> = Rc::new(HandleDisk::new(folder.clone(), project.has_folder));
+                let watcher = Watcher::start(&folder, disk.clone()).await;
+                let disk = watcher.as_ref().map_or(disk, |watcher| watcher.disk.clone());
                 let (workspace, recovery) = Workspace::open(disk, packs, Rc::new(BrowserClock)).await?;
                 (
-                    Rc::new(Session::new(common.clone(), library.clone(), project.clone(), workspace, lock).await?),
+                    Rc::new(
+                        Session::new(common.clone(), library.clone(), project.clone(), workspace, watcher, lock)
+                            .await?,
+                    ),
                     recovery,
                 )
             }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use deskhand_kernel::{Conversation, Event, Host, Prompt, StopSignal, name_conversation};
 use deskhand_models::Progress;
+use deskhand_process::ShellState;
 use deskhand_protocol::{Access, Activity, Answer, Card, ExecResult, Message, ToolResult, Update};
 use deskhand_workspace::Actor;
 use futures::FutureExt;
@@ -27,6 +28,7 @@ pub struct Runs {
     queue: RefCell<Vec<Prompt>>,
     waiting: RefCell<Option<Message>>,
     stop: RefCell<(oneshot::Sender<()>, StopSignal)>,
+    script_shell: Rc<RefCell<ShellState>>,
 }
 
 impl Default for Runs {
@@ -37,6 +39,7 @@ impl Default for Runs {
             queue: RefCell::default(),
             waiting: RefCell::default(),
             stop: StopSignal::channel().into(),
+            script_shell: Rc::default(),
         }
     }
 }
@@ -169,7 +172,8 @@ impl Session {
     }
 
     pub async fn tool(&self, name: &str, args: &Value) -> ToolResult {
-        let actor = Actor::new(SCRIPT_AUTHOR, &new_id());
+        let mut actor = Actor::new(SCRIPT_AUTHOR, &new_id());
+        actor.shell = self.runs.script_shell.clone();
         let outcome = deskhand_kernel::call_tool(self, &actor, name, &args.to_string(), &self.runs.signal()).await;
         ToolResult { status: outcome.status, text: outcome.text }
     }
@@ -177,6 +181,8 @@ impl Session {
     /// Calls of `deskhand.tool` form one task until the next `open` or `ask`.
     pub fn end_task(&self) {
         self.workspace.forget_reads(SCRIPT_AUTHOR);
+        self.network.forget(SCRIPT_AUTHOR);
+        self.runs.script_shell.take();
     }
 
     pub fn send_progress(&self, conversation: &Conversation, progress: Progress) {
@@ -197,7 +203,7 @@ impl Session {
         self.set_waiting(None);
     }
 
-    fn set_waiting(&self, reason: Option<Message>) {
+    pub fn set_waiting(&self, reason: Option<Message>) {
         if self.runs.waiting.replace(reason.clone()) != reason {
             self.send_activity();
         }

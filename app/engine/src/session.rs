@@ -4,21 +4,25 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_kernel::{AGENTS_FILE, Conversation, Prompt};
-use deskhand_models::{Progress, Transport};
-use deskhand_process::{FileError, FileOp, FileReply, Job, Output, System};
+use deskhand_kernel::{AGENTS_FILE, Conversation, Network, Prompt};
+use deskhand_models::{Image, Progress, Transport};
+use deskhand_process::{Job, Output};
 use deskhand_protocol::{Card, Changes, Message, OpenProject, Project, ProjectSettings, Settings, Update};
+use deskhand_tools::Print;
 use deskhand_workspace::{Actor, Workspace, path};
 
 use crate::browser::fetch::Fetch;
 use crate::browser::js;
 use crate::browser::lock::ProjectLock;
+use crate::browser::watcher::Watcher;
 use crate::cards::Cards;
 use crate::conversations::Conversations;
 use crate::engine::Common;
 use crate::library::Library;
 use crate::port;
+use crate::process::Process;
 use crate::runs::Runs;
+use crate::terminal::Terminal;
 
 pub struct Session {
     pub common: Rc<Common>,
@@ -27,6 +31,9 @@ pub struct Session {
     pub conversations: Conversations,
     pub runs: Runs,
     pub cards: Cards,
+    pub terminal: Terminal,
+    pub network: Network,
+    watcher: Option<Watcher>,
     /// The journal entry of the last upload, and its time.
     pub last_upload: RefCell<(String, u64)>,
     project: RefCell<Project>,
@@ -42,6 +49,7 @@ impl Session {
         library: Rc<Library>,
         project: Project,
         workspace: Workspace,
+        watcher: Option<Watcher>,
         lock: ProjectLock,
     ) -> Result<Self, Message> {
         workspace.configure(&project.settings);
@@ -52,6 +60,9 @@ impl Session {
             workspace,
             runs: Runs::default(),
             cards: Cards::default(),
+            terminal: Terminal::default(),
+            network: Network::default(),
+            watcher,
             last_upload: RefCell::default(),
             project: project.into(),
             shown_changes: RefCell::default(),
@@ -75,6 +86,7 @@ impl Session {
         self.project.replace(project);
         self.shown_changes.take();
         self.end_task();
+        self.network.forget(Actor::USER);
         self.refresh().await;
         self.send_conversations();
         self.new_conversation();
@@ -82,6 +94,8 @@ impl Session {
     }
 
     pub async fn refresh(&self) {
+        // The user is back from another program, and the watcher may have missed what it did.
+        self.watcher.iter().for_each(|watcher| watcher.disk.changed(""));
         self.workspace.refresh();
         self.send_project().await;
         self.workspace.check_conflicts().await;
@@ -89,6 +103,7 @@ impl Session {
     }
 
     pub async fn close(&self) {
+        self.terminal.interrupt();
         self.stop().await;
         self.is_closed.set(true);
     }
@@ -124,16 +139,23 @@ impl deskhand_tools::Host for Session {
         self.project.borrow().settings.clone()
     }
 
-    async fn run(&self, actor: &Actor, job: Job) -> Output {
-        Process { session: self, actor }.spawn(job).await
+    async fn run_printing(&self, actor: &Actor, job: Job, print: Print<'_>) -> Output {
+        self.common.programs.run(job, &Process::new(self, actor, print)).await
     }
 
     async fn ask(&self, card: Card) -> String {
         self.cards.ask(card, &|| self.send_activity()).await
     }
 
-    async fn sleep(&self, ms: u32) {
-        js::sleep(ms).await;
+    async fn time_limit(&self, mut seconds: u32) {
+        while seconds > 0 {
+            js::sleep(1000).await;
+            seconds -= u32::from(self.cards.shown().is_none());
+        }
+    }
+
+    async fn transcribe(&self, page: Image) -> Result<String, String> {
+        deskhand_kernel::transcribe(self, page).await
     }
 }
 
@@ -165,22 +187,5 @@ impl deskhand_kernel::Host for Session {
 
     fn notify(&self, notice: Message) {
         self.send(Update::Notice(notice));
-    }
-}
-
-/// The system as a program sees it. The rights are set here, where the program cannot reach them.
-struct Process<'a> {
-    session: &'a Session,
-    actor: &'a Actor,
-}
-
-#[async_trait(?Send)]
-impl System for Process<'_> {
-    async fn file(&self, op: FileOp) -> Result<FileReply, FileError> {
-        self.session.workspace.file(self.actor, op).await
-    }
-
-    async fn spawn(&self, job: Job) -> Output {
-        self.session.common.programs.run(job, self).await
     }
 }

@@ -67,6 +67,39 @@ run-cut-off = The answer reached the model’s length limit. Continue to get the
 run-refused = The model declined this request. Reword it, or choose another model.
 run-empty = The model sent only empty replies. Try again, or choose another model.
 approve-command = Run this command?
+approve-local =
+    { $place ->
+        [local] {" "}It is on this computer or your private network.
+       *[public] {""}
+    }
+approve-read =
+    { $redirects ->
+        [yes] Let commands read from { $site }, and follow it to wherever it redirects?
+       *[no] Let commands read from { $site }?
+    }{ approve-local }
+approve-send =
+    { $redirects ->
+        [yes] Let commands send data to { $site }, and to wherever it redirects?
+       *[no] Let commands send data to { $site }?
+    } What is sent cannot be taken back.{ approve-local }
+approve-redirected = The request was redirected to { $site }. Let commands read from there?{ approve-local }
+approve-scans =
+    { $pages ->
+        [one] Send this scanned page to the model to be read?
+       *[other] Send these { $pages } scanned pages to the model to be read?
+    } It will cost about { $thousands } thousand tokens.
+
+## Progress of a long job
+
+progress-reading = Reading { $file }{ progress-parts }
+progress-working = Working on { $file }{ progress-parts }
+progress-drawing = Drawing { $file }{ progress-parts }
+progress-writing = Writing { $file }{ progress-parts }
+progress-parts =
+    { $all ->
+        [0] {""}
+       *[other] {" "}({ $part } of { $all })
+    }
 
 ## Steps. They name the action, not its outcome, since a step may still be waiting or may have failed.
 

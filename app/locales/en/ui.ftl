@@ -384,3 +384,15 @@ settings-no-model-name = Choose a model, or type its name.
 settings-bad-address = “{ $address }” is not an address that starts with https:// or http://.
 settings-import-unreadable = { $name } is not a settings file.
 settings-imported = Settings imported.
+
+## Terminal
+
+terminal = Terminal
+show-terminal = Open the terminal
+terminal-intro = Bash, on the same files as the agent. Tab completes, ↑ recalls, and Ctrl+C interrupts. Type “help” for the commands.
+terminal-cut = Earlier output is no longer shown. To keep all of it, send it to a file.
+terminal-output = Terminal output
+terminal-line = Command
+terminal-running = Running
+terminal-interrupt = Interrupt
+terminal-failed = Exit status { $status }

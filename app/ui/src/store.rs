@@ -44,7 +44,11 @@ pub fn change(edit: impl FnOnce(&mut State)) {
 
 /// Applies an update at once, but paints only once a frame.
 pub fn receive(update: Update) {
-    let reach = if matches!(update, Update::Streamed { .. }) { Reach::Stream } else { Reach::Everything };
+    let reach = if matches!(update, Update::Streamed { .. } | Update::Printed { .. }) {
+        Reach::Stream
+    } else {
+        Reach::Everything
+    };
     STATE.with_borrow_mut(|state| Rc::make_mut(state).apply(update));
     if reach == Reach::Everything && dom::document().hidden() {
         // A hidden page gets no frames, and a script may be waiting for a card.
@@ -70,7 +74,7 @@ pub fn use_app() -> Rc<State> {
     use_watcher(Reach::Everything)
 }
 
-/// As [`use_app`], for the one view that shows streamed text.
+/// As [`use_app`], for the views that show streamed text.
 #[hook]
 pub fn use_streaming_app() -> Rc<State> {
     use_watcher(Reach::Stream)

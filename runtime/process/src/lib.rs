@@ -24,8 +24,8 @@ pub struct Job {
     pub cwd: String,
     #[serde(with = "serde_bytes")]
     pub stdin: Vec<u8>,
-    /// For `bash`: the [`Output::session`] to carry on from, which is empty at first. `None` keeps no state.
-    pub session: Option<String>,
+    /// For `bash`: the state to carry on from. With `None`, none is handed back either.
+    pub session: Option<ShellState>,
     /// The width of the terminal that shows the output, if one does.
     pub columns: Option<u16>,
 }
@@ -37,8 +37,21 @@ pub struct Output {
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     pub exit_code: i32,
-    /// A script that restores the shell's directory, variables, functions and aliases.
-    pub session: Option<String>,
+    pub session: Option<ShellState>,
+}
+
+/// What a shell keeps from one script to the next. It is stored in the event log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShellState {
+    pub cwd: String,
+    /// Restores the variables, functions and aliases.
+    pub script: String,
+}
+
+impl Default for ShellState {
+    fn default() -> Self {
+        Self { cwd: ROOT.into(), script: String::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +72,7 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Reading,
-    Calculating,
+    Working,
     Drawing,
     Writing,
 }

@@ -2,38 +2,51 @@
 //!
 //! The worker holds no state between jobs, so the engine may end it at any moment.
 
+mod outbox;
+
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_process::{FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, Output, System, ToProgram};
+use deskhand_process::{
+    Channel, FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, Output, Progress, Request, System,
+    ToProgram, WebError,
+};
 use futures::channel::oneshot;
-use js_sys::{Array, Reflect, Uint8Array};
+use js_sys::{Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, Response};
 
+use outbox::{post, post_soon};
+
 /// Runs `program` for each job that the engine sends.
 pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'static) {
-    std::panic::set_hook(Box::new(|panic| post(&FromProgram::Crashed(panic.to_string()))));
+    std::panic::set_hook(Box::new(|panic| post(FromProgram::Crashed(panic.to_string()))));
     let engine = Rc::new(Engine::default());
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-        match postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec()) {
-            Ok(ToProgram::Run(job)) => {
-                let system = engine.clone();
-                wasm_bindgen_futures::spawn_local(async move { post(&FromProgram::Done(program(job, system).await)) });
+        let messages = postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec());
+        for message in messages.map_err(|error| post(FromProgram::Crashed(error.to_string()))).unwrap_or(Vec::new()) {
+            match message {
+                ToProgram::Run(job) => {
+                    let system = engine.clone();
+                    wasm_bindgen_futures::spawn_local(
+                        async move { post(FromProgram::Done(program(job, system).await)) },
+                    );
+                }
+                ToProgram::File { call, .. } | ToProgram::Spawned { call, .. } | ToProgram::Fetched { call, .. } => {
+                    engine.answer(call, message);
+                }
             }
-            Ok(reply @ (ToProgram::File { call, .. } | ToProgram::Spawned { call, .. })) => engine.answer(call, reply),
-            Err(error) => post(&FromProgram::Crashed(error.to_string())),
         }
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     // A stack overflow is thrown by the browser, past Rust, and arrives as a rejected promise.
-    let on_rejection = Closure::<dyn Fn()>::new(|| post(&FromProgram::Crashed("it ran out of stack or memory".into())));
+    let on_rejection = Closure::<dyn Fn()>::new(|| post(FromProgram::Crashed("it ran out of stack or memory".into())));
     let _ =
         scope().add_event_listener_with_callback("unhandledrejection", on_rejection.into_js_value().unchecked_ref());
-    post(&FromProgram::Ready);
+    post(FromProgram::Ready);
 }
 
 #[derive(Default)]
@@ -47,7 +60,7 @@ impl Engine {
         let call = self.calls.replace(self.calls.get().wrapping_add(1));
         let (sender, reply) = oneshot::channel();
         self.waiting.borrow_mut().insert(call, sender);
-        post(&request(call));
+        post_soon(request(call));
         reply.await.ok()
     }
 
@@ -74,6 +87,21 @@ impl System for Engine {
         }
     }
 
+    fn print(&self, channel: Channel, bytes: &[u8]) {
+        outbox::print(channel, bytes);
+    }
+
+    fn progress(&self, progress: Progress) {
+        post(FromProgram::Progress(progress));
+    }
+
+    async fn fetch(&self, request: Request) -> Result<deskhand_process::Response, WebError> {
+        match self.call(|call| FromProgram::Fetch { call, request }).await {
+            Some(ToProgram::Fetched { result, .. }) => result,
+            _ => Err(WebError::Unreachable("the request could not be made".into())),
+        }
+    }
+
     async fn asset(&self, name: &str) -> Option<Vec<u8>> {
         // The build puts the content-hashed addresses in the script that starts this worker.
         let addresses = Reflect::get(&scope(), &"assets".into()).ok()?;
@@ -86,11 +114,4 @@ impl System for Engine {
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
-}
-
-fn post(message: &FromProgram) {
-    if let Ok(bytes) = postcard::to_stdvec(message) {
-        let bytes = Uint8Array::from(bytes.as_slice());
-        let _ = scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer()));
-    }
 }

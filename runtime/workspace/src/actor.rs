@@ -4,11 +4,15 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use deskhand_process::ShellState;
+
 #[derive(Clone, Debug)]
 pub struct Actor {
     /// A conversation's id, or [`Actor::USER`].
     pub author: String,
     pub turn: String,
+    /// Where its shell was left.
+    pub shell: Rc<RefCell<ShellState>>,
     pub(crate) touched: Rc<RefCell<Touched>>,
 }
 
@@ -23,7 +27,7 @@ impl Actor {
     pub const USER: &str = "user";
 
     pub fn new(author: &str, turn: &str) -> Self {
-        Self { author: author.into(), turn: turn.into(), touched: Rc::default() }
+        Self { author: author.into(), turn: turn.into(), shell: Rc::default(), touched: Rc::default() }
     }
 
     pub fn is_model(&self) -> bool {

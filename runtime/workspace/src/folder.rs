@@ -125,6 +125,16 @@ impl Folder {
         Ok(bytes)
     }
 
+    /// `None` unless it is a small file that could be read whole. [`Self::read`] would say why.
+    pub async fn read_small(&self, path: &str) -> Option<Vec<u8>> {
+        if self.is_known_missing(path) || !self.is_spelled_right(path).await.ok()? {
+            return None;
+        }
+        let (stat, bytes) = self.disk.read_small(path::in_project(path)?).await.ok()?;
+        self.stats.borrow_mut().insert(path.into(), Some(if stat.is_dir { DIR } else { stat }));
+        bytes.filter(|bytes| bytes.len() as u64 == stat.size).map(|bytes| bytes.to_vec())
+    }
+
     /// Large files move one at a time, as many at once would not fit in memory.
     pub async fn turn_for(&self, size: u64) -> Option<MutexGuard<'_, ()>> {
         if size > LARGE_BYTES { Some(self.one_large_file.lock().await) } else { None }

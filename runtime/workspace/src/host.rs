@@ -1,9 +1,10 @@
 //! What the workspace needs from its host.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_process::{FileError, FileErrorKind, Stat};
+use deskhand_process::{FileError, FileErrorKind, SMALL_FILE_BYTES, Stat};
 
 /// The user's folder. Paths are relative to it, and `""` is the folder itself.
 #[async_trait(?Send)]
@@ -15,6 +16,13 @@ pub trait Disk {
 
     /// The size that the disk lists, and the bytes that could be read.
     async fn read(&self, file: &str) -> Result<(u64, Vec<u8>), FileError>;
+
+    /// For reading many files: what is at `path`, with its bytes if it is a file of up to [`SMALL_FILE_BYTES`].
+    async fn read_small(&self, path: &str) -> Result<(Stat, Option<Rc<[u8]>>), FileError> {
+        let stat = self.stat(path).await?;
+        let is_small = !stat.is_dir && stat.size <= SMALL_FILE_BYTES;
+        Ok((stat, if is_small { Some(self.read(path).await?.1.into()) } else { None }))
+    }
 
     async fn read_range(&self, file: &str, range: Range<u64>) -> Result<Vec<u8>, FileError> {
         let (_, bytes) = self.read(file).await?;
@@ -35,8 +43,11 @@ pub trait Disk {
     /// Whether disks on this platform usually ignore case. It is asked only when the folder cannot show it.
     fn likely_ignores_case(&self) -> bool;
 
-    /// Drops any cached handles.
+    /// From now on, answers must be true to the disk as it is.
     fn forget(&self) {}
+
+    /// Until [`Self::forget`], answers need only be true to the disk as it was at this call.
+    fn begin_job(&self) {}
 }
 
 /// A private file that stays open, with cheap random access.

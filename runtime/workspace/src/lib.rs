@@ -21,12 +21,13 @@ mod store;
 pub mod text;
 mod undo;
 mod view;
+mod watched;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use deskhand_process::{FileError, FileOp, FileReply, SMALL_FILE_BYTES};
+use deskhand_process::{FileError, FileOp, FileReply};
 use deskhand_protocol::{Access, Message, ProjectSettings};
 use futures::lock::Mutex;
 
@@ -36,6 +37,7 @@ pub use batch::storage_problem;
 pub use changes::Versions;
 pub use host::{Clock, Disk, PackFile};
 pub use undo::Direction;
+pub use watched::Watched;
 
 use folder::Folder;
 use private::PrivateFiles;
@@ -88,9 +90,15 @@ impl Workspace {
         self.private.replace(PrivateFiles::new(&settings.private_files));
     }
 
-    /// Forgets what is cached of the folder. Called before each job, so that changes made outside are seen.
+    /// Forgets what is cached of the folder. Changes made outside are then seen.
     pub fn refresh(&self) {
         self.folder.forget();
+    }
+
+    /// As [`Self::refresh`], but a [`Watched`] disk may spare a large job from reading again what has not changed.
+    pub fn begin_job(&self) {
+        self.folder.forget();
+        self.folder.disk.begin_job();
     }
 
     /// Forgets what `author` has read, once nothing that it writes can be based on that.
@@ -112,8 +120,9 @@ impl Workspace {
     pub async fn file(&self, actor: &Actor, op: FileOp) -> Result<FileReply, FileError> {
         match op {
             FileOp::Read(path) => self.read(actor, &path).await.map(FileReply::Bytes),
-            FileOp::ReadSmall(path) if self.stat(&path).await?.size > SMALL_FILE_BYTES => Ok(FileReply::Done),
-            FileOp::ReadSmall(path) => self.read(actor, &path).await.map(FileReply::Bytes),
+            FileOp::ReadSmall(path) => {
+                Ok(self.read_small(actor, &path).await?.map_or(FileReply::Done, FileReply::Bytes))
+            }
             FileOp::ReadRange { path, at, length } => {
                 self.read_range(actor, &path, at, length).await.map(FileReply::Bytes)
             }

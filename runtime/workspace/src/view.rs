@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use deskhand_process::{Entry, FileError, FileErrorKind, ROOT, Stat, TMP, absolute};
+use deskhand_process::{Entry, FileError, FileErrorKind, ROOT, SMALL_FILE_BYTES, Stat, TMP, absolute};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::folder::DIR;
@@ -80,6 +80,25 @@ impl Workspace {
             self.note_seen(actor, &path, &Fingerprint::of(&bytes));
         }
         Ok(bytes)
+    }
+
+    /// As [`Self::read`], with one trip to the disk in place of two. `None` for a file over [`SMALL_FILE_BYTES`].
+    pub async fn read_small(&self, actor: &Actor, path: &str) -> Result<Option<Vec<u8>>, FileError> {
+        let path = self.resolve(path).await?;
+        if !path::is_mount(&path)
+            && self.lookup_in_draft(&path).is_none()
+            && self.check_not_private(actor, &path).is_ok()
+            && let Some(bytes) = self.folder.read_small(&path).await
+        {
+            actor.note_read(&path);
+            self.note_seen(actor, &path, &Fingerprint::of(&bytes));
+            return Ok(Some(bytes));
+        }
+        if self.existing(&path).await?.size > SMALL_FILE_BYTES {
+            Ok(None)
+        } else {
+            self.read(actor, &path).await.map(Some)
+        }
     }
 
     /// Part of a file is too little to base a write on, so it does not count as seen.

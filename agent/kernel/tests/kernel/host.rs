@@ -5,7 +5,7 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use deskhand_kernel::{Conversation, Event, Prompt, StopSignal, Stored};
 use deskhand_models::{HttpRequest, HttpResponse, NetworkError, Progress, Transport};
-use deskhand_process::{FileOp, Job, Output};
+use deskhand_process::{Channel, FileOp, Job, Output, ShellState};
 use deskhand_protocol::{Answer, Card, Format, Message, ModelSettings, ProjectSettings, Settings};
 use deskhand_tools::Outcome;
 use deskhand_workspace::memory::Machine;
@@ -115,7 +115,7 @@ impl deskhand_tools::Host for Desk {
     }
 
     /// Stands in for the shell and for `office`, to which a file that starts with `PK` opens and a `#` line is a fault.
-    async fn run(&self, actor: &Actor, job: Job) -> Output {
+    async fn run_printing(&self, actor: &Actor, job: Job, print: deskhand_tools::Print<'_>) -> Output {
         let read = async |file: &str| String::from_utf8(self.workspace.read(actor, file).await.unwrap()).unwrap();
         if job.program == "office" {
             let file = &job.args[1];
@@ -129,6 +129,14 @@ impl deskhand_tools::Host for Desk {
         }
         match job.args[0].split_once(' ').unwrap_or((&job.args[0], "")) {
             ("echo", text) => Output::success(text),
+            ("cd", dir) => {
+                Output { session: Some(ShellState { cwd: dir.into(), script: String::new() }), ..Output::default() }
+            }
+            ("pwd", _) => Output { session: job.session.clone(), ..Output::success(job.session.unwrap().cwd) },
+            ("hang", text) => {
+                print(Channel::Stdout, text.as_bytes());
+                std::future::pending().await
+            }
             ("cat", file) => Output::success(read(file).await),
             ("sum", file) => Output::success(
                 read(file).await.lines().map(|line| line.parse::<f64>().unwrap()).sum::<f64>().to_string(),
@@ -156,8 +164,14 @@ impl deskhand_tools::Host for Desk {
         self.card_answer.get().into()
     }
 
-    async fn sleep(&self, _ms: u32) {
-        std::future::pending().await
+    async fn time_limit(&self, seconds: u32) {
+        if seconds > 1 {
+            std::future::pending().await
+        }
+    }
+
+    async fn transcribe(&self, page: deskhand_models::Image) -> Result<String, String> {
+        deskhand_kernel::transcribe(self, page).await
     }
 }
 

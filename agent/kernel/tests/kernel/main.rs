@@ -3,4 +3,6 @@
 mod evidence;
 mod host;
 mod looping;
+mod network;
+mod shell;
 mod tools;

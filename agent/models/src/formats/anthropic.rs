@@ -12,7 +12,13 @@ pub(super) const ADAPTER: Adapter = Adapter { path: "messages", body, reader: ||
 fn body(prompt: &Prompt) -> Value {
     let messages = prompt.steps.iter().map(|step| match step {
         Step::User(user) => {
-            let blocks = user.results.iter().map(tool_result).chain(user.texts.iter().map(|text| text_block(text)));
+            let pictures = user.pictures.iter().copied().map(image_block);
+            let blocks = user
+                .results
+                .iter()
+                .map(tool_result)
+                .chain(pictures)
+                .chain(user.texts.iter().map(|text| text_block(text)));
             json!({"role": "user", "content": blocks.collect::<Value>()})
         }
         Step::Assistant(assistant) => json!({"role": "assistant", "content": assistant_blocks(assistant)}),

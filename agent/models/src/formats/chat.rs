@@ -53,13 +53,15 @@ fn body(prompt: &Prompt) -> Value {
 fn push_user(messages: &mut Vec<Value>, user: &UserStep) {
     // A tool message holds only text, so its images follow in the user's message.
     let mut parts = Vec::new();
+    let image_part = |image| json!({"type": "image_url", "image_url": {"url": data_url(image)}});
     for result in &user.results {
         messages.push(json!({"role": "tool", "tool_call_id": result.id, "content": result.text}));
         for image in result.images {
             parts.push(json!({"type": "text", "text": format!("Image from the result of tool call {}:", result.id)}));
-            parts.push(json!({"type": "image_url", "image_url": {"url": data_url(image)}}));
+            parts.push(image_part(image));
         }
     }
+    parts.extend(user.pictures.iter().map(|image| image_part(image)));
     // One message, because many chat templates refuse two from the user in a row.
     if !parts.is_empty() {
         parts.extend(user.texts.iter().map(|text| json!({"type": "text", "text": text})));

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Adapter, Ending, Prompt, Reader, append, count, data_url, list, text};
 use crate::history::{AssistantStep, CallResult, Step};
 use crate::prose::Prose;
-use crate::{Stop, ToolCall, Usage};
+use crate::{Image, Stop, ToolCall, Usage};
 
 pub(super) const ADAPTER: Adapter = Adapter { path: "responses", body, reader: || Box::<Stream>::default() };
 
@@ -15,6 +15,7 @@ fn body(prompt: &Prompt) -> Value {
         match step {
             Step::User(user) => {
                 input.extend(user.results.iter().map(call_output));
+                input.extend(user.pictures.iter().map(|image| json!({"role": "user", "content": [image_part(image)]})));
                 input.extend(user.texts.iter().map(|text| json!({"role": "user", "content": text})));
             }
             Step::Assistant(assistant) => push_assistant(&mut input, assistant),
@@ -42,12 +43,15 @@ fn body(prompt: &Prompt) -> Value {
     body
 }
 
+fn image_part(image: &Image) -> Value {
+    json!({"type": "input_image", "image_url": data_url(image), "detail": "auto"})
+}
+
 fn call_output(result: &CallResult) -> Value {
     let mut item = json!({"type": "function_call_output", "call_id": result.id, "output": result.text});
     if !result.images.is_empty() {
-        let image = |image| json!({"type": "input_image", "image_url": data_url(image), "detail": "auto"});
         let words = json!({"type": "input_text", "text": result.text});
-        item["output"] = [words].into_iter().chain(result.images.iter().map(image)).collect();
+        item["output"] = [words].into_iter().chain(result.images.iter().map(image_part)).collect();
     }
     item
 }

@@ -2,6 +2,7 @@
 
 mod listing;
 mod page;
+mod scans;
 mod search;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -30,6 +31,7 @@ pub(crate) struct Read {
     line: Option<usize>,
     column: Option<usize>,
     limit: Option<usize>,
+    transcribe: Option<String>,
 }
 
 impl Tool for Read {
@@ -45,6 +47,7 @@ impl Tool for Read {
             "line": {"type": "integer", "description": "The line to start at, from 1"},
             "column": {"type": "integer", "description": "The character to start at, in a very long line"},
             "limit": {"type": "integer", "description": "The most lines to show"},
+            "transcribe": {"type": "string", "description": "Scanned pages of a PDF to turn into text: \"all\", or like \"2,5-9\". The user is asked first"},
         }})
     }
 
@@ -69,7 +72,7 @@ impl Tool for Read {
         let text = match (is_dir, self.query()) {
             (true, None) => listing::list(context, &file).await?,
             (true, Some(query)) => search::in_directory(context, &file, query).await?,
-            (false, query) => match (load(context, &file).await?, query) {
+            (false, query) => match (load(context, &file, self.transcribe.as_deref()).await?, query) {
                 (Content::Image(image), _) => {
                     return Ok(Outcome {
                         images: vec![image],
@@ -99,12 +102,16 @@ enum Content {
     Image(Image),
 }
 
-async fn load(Context { host, actor }: Context<'_>, file: &str) -> Result<Content, Outcome> {
-    let shown = path::display(file);
+async fn load(context: Context<'_>, file: &str, transcribe: Option<&str>) -> Result<Content, Outcome> {
+    let (Context { host, actor }, shown) = (context, path::display(file));
     if is_office_file(file) {
         let output = host.run(actor, office_read(file, None)).await;
+        let text = String::from_utf8_lossy(&output.stdout).into();
         return match output.exit_code {
-            0 => Ok(Content::Text(String::from_utf8_lossy(&output.stdout).into())),
+            0 if path::extension(file) == "pdf" => {
+                scans::fill_in(context, file, text, transcribe).await.map(Content::Text)
+            }
+            0 => Ok(Content::Text(text)),
             _ => Err(Outcome::error(String::from_utf8_lossy(&output.stderr).trim())),
         };
     }

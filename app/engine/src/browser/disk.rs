@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_process::{FileError, FileErrorKind, Stat};
+use deskhand_process::{FileError, FileErrorKind, SMALL_FILE_BYTES, Stat};
 use deskhand_workspace::Disk;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -85,12 +86,14 @@ impl Disk for HandleDisk {
     }
 
     async fn stat(&self, path: &str) -> Result<Stat, FileError> {
-        Ok(match self.file(path).await? {
-            Some(file) => {
-                Stat { size: file.size() as u64, modified_ms: file.last_modified() as u64, ..Stat::default() }
-            }
-            None => Stat { is_dir: true, ..Stat::default() },
-        })
+        Ok(stat(self.file(path).await?.as_ref()))
+    }
+
+    async fn read_small(&self, path: &str) -> Result<(Stat, Option<Rc<[u8]>>), FileError> {
+        let file = self.file(path).await?;
+        let stat = stat(file.as_ref());
+        let Some(file) = file.filter(|_| stat.size <= SMALL_FILE_BYTES) else { return Ok((stat, None)) };
+        Ok((stat, Some(Uint8Array::new(&settled::<JsValue>(file.array_buffer()).await?).to_vec().into())))
     }
 
     async fn read(&self, path: &str) -> Result<(u64, Vec<u8>), FileError> {
@@ -154,6 +157,13 @@ impl Disk for HandleDisk {
 pub async fn has_permission(folder: &FileSystemDirectoryHandle) -> bool {
     let state = call(folder, "queryPermission", &[object(&[("mode", "readwrite".into())])]).await;
     state.is_ok_and(|state| state == "granted")
+}
+
+fn stat(file: Option<&File>) -> Stat {
+    match file {
+        Some(file) => Stat { size: file.size() as u64, modified_ms: file.last_modified() as u64, ..Stat::default() },
+        None => Stat { is_dir: true, ..Stat::default() },
+    }
 }
 
 fn is_dir(handle: &FileSystemHandle) -> bool {

@@ -10,12 +10,12 @@ use web_sys::{
 
 use super::js::{self, call, field, object, resolved, scope, words};
 
-const PROBE_MS: u32 = 4_000;
+pub const PROBE_MS: u32 = 4_000;
 
 pub struct Fetch;
 
 /// Ends the request when it is dropped, so that Stop also stops the provider's meter.
-struct Abort(AbortController);
+pub struct Abort(pub AbortController);
 
 impl Drop for Abort {
     fn drop(&mut self) {
@@ -60,26 +60,33 @@ impl Transport for Fetch {
 
 async fn send(request: HttpRequest) -> Result<HttpResponse, JsValue> {
     let abort = Abort(AbortController::new()?);
-    let (init, headers) = (anonymous(&abort.0.signal()), Headers::new()?);
-    request.headers.iter().try_for_each(|(name, value)| headers.set(name, value))?;
-    init.set_headers(&headers);
+    let init = anonymous(&abort.0.signal());
+    init.set_headers(&headers(&request.headers)?.into());
     if let Some(body) = &request.body {
         init.set_method("POST");
         init.set_body(&body.into());
     }
     let response: Response = resolved(scope().fetch_with_str_and_init(&request.url, &init)).await?;
-    let text = |pair: &JsValue, index: &str| field(pair, index).as_string().unwrap_or_default();
-    let headers = Array::from(&response.headers()).iter().map(|pair| (text(&pair, "0"), text(&pair, "1"))).collect();
     let reader = response.body().map(|body| body.get_reader());
     let body = futures::stream::try_unfold((reader, abort), async |(reader, abort)| {
         let Some(source) = &reader else { return Ok(None) };
         let chunk = field(&call(source, "read", &[]).await.map_err(network_error)?, "value");
         Ok(chunk.dyn_into::<Uint8Array>().ok().map(|chunk| (chunk.to_vec(), (reader, abort))))
     });
-    Ok(HttpResponse { status: response.status(), headers, body: Box::pin(body) })
+    Ok(HttpResponse { status: response.status(), headers: header_list(&response), body: Box::pin(body) })
 }
 
-fn anonymous(signal: &AbortSignal) -> RequestInit {
+pub fn headers(list: &[(impl AsRef<str>, String)]) -> Result<Headers, JsValue> {
+    let headers = Headers::new()?;
+    list.iter().try_for_each(|(name, value)| headers.append(name.as_ref(), value)).map(|()| headers)
+}
+
+pub fn header_list(response: &Response) -> Vec<(String, String)> {
+    let text = |pair: &JsValue, index: &str| field(pair, index).as_string().unwrap_or_default();
+    Array::from(&response.headers()).iter().map(|pair| (text(&pair, "0"), text(&pair, "1"))).collect()
+}
+
+pub fn anonymous(signal: &AbortSignal) -> RequestInit {
     let init = RequestInit::new();
     init.set_credentials(RequestCredentials::Omit);
     init.set_referrer_policy(ReferrerPolicy::NoReferrer);

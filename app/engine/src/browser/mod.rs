@@ -7,3 +7,5 @@ pub mod js;
 pub mod lock;
 pub mod opfs;
 pub mod programs;
+pub mod watcher;
+pub mod web;

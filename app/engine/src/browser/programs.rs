@@ -90,9 +90,11 @@ impl ProgramWorker {
         let worker = Worker::new_with_options(url, &options).map_err(|error| words(&error))?;
         let (sender, messages) = mpsc::unbounded();
         let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-            let message =
+            let messages =
                 event.data().dyn_into::<Uint8Array>().ok().and_then(|bytes| postcard::from_bytes(&bytes.to_vec()).ok());
-            let _ = sender.unbounded_send(message.unwrap_or_else(|| FromProgram::Crashed(words(&event))));
+            for message in messages.unwrap_or_else(|| vec![FromProgram::Crashed(words(&event))]) {
+                let _ = sender.unbounded_send(message);
+            }
         });
         let _ =
             SWALLOW.with(|swallow| worker.add_event_listener_with_callback("error", swallow.as_ref().unchecked_ref()));
@@ -112,24 +114,31 @@ impl ProgramWorker {
     }
 
     async fn serve(&mut self, job: Job, system: &dyn System) -> Result<Output, String> {
-        self.post(&ToProgram::Run(job))?;
+        self.post(&[ToProgram::Run(job)])?;
         let mut requests = FuturesUnordered::new();
         loop {
             futures::select_biased! {
-                reply = requests.select_next_some() => self.post(&reply)?,
+                // Messages come first, so that the requests of one post are answered by one post.
                 message = self.messages.select_next_some() => match message {
                     FromProgram::File { call, op } => requests.push(system.file(op).map(move |result| ToProgram::File { call, result }).boxed_local()),
                     FromProgram::Spawn { call, job } => requests.push(system.spawn(job).map(move |output| ToProgram::Spawned { call, output }).boxed_local()),
+                    FromProgram::Fetch { call, request } => requests.push(system.fetch(request).map(move |result| ToProgram::Fetched { call, result }).boxed_local()),
+                    FromProgram::Print(channel, bytes) => system.print(channel, &bytes),
+                    FromProgram::Progress(progress) => system.progress(progress),
                     FromProgram::Done(output) => return Ok(output),
                     FromProgram::Crashed(cause) => return Err(cause),
                     FromProgram::Ready => {}
                 },
+                reply = requests.select_next_some() => {
+                    let also_ready = std::iter::from_fn(|| requests.next().now_or_never().flatten());
+                    self.post(&[reply].into_iter().chain(also_ready).collect::<Vec<_>>())?;
+                }
             }
         }
     }
 
-    fn post(&mut self, message: &ToProgram) -> Result<(), String> {
-        let bytes = postcard::to_stdvec(message).map_err(|error| error.to_string())?;
+    fn post(&mut self, messages: &[ToProgram]) -> Result<(), String> {
+        let bytes = postcard::to_stdvec(messages).map_err(|error| error.to_string())?;
         self.bytes_sent = self.bytes_sent.saturating_add(bytes.len());
         let bytes = Uint8Array::from(bytes.as_slice());
         self.worker.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).map_err(|error| words(&error))

@@ -5,6 +5,7 @@ pub mod files;
 pub mod projects;
 pub mod query;
 pub mod settings;
+pub mod terminal;
 
 use deskhand_protocol::{Command, Message, Remedy};
 use serde::de::IgnoredAny;

@@ -79,6 +79,19 @@ pub fn save_unsent(project: &str, unsent: &Unsent) {
     write(lasting(), &unsent_name(project), json);
 }
 
+fn history_name(project: &str) -> String {
+    format!("deskhand.history.{project}")
+}
+
+/// The terminal's commands. They may hold a secret, so they go when the tab does.
+pub fn history(project: &str) -> Vec<String> {
+    serde_json::from_str(&read(for_this_tab(), &history_name(project))).unwrap_or_default()
+}
+
+pub fn save_history(project: &str, commands: &[String]) {
+    write(for_this_tab(), &history_name(project), serde_json::to_string(commands).ok());
+}
+
 /// Asks the browser not to clear projects, drafts and history when the disk runs low. Only a page may ask.
 pub fn ask_to_keep() {
     wasm_bindgen_futures::spawn_local(async {

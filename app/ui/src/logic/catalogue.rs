@@ -106,7 +106,9 @@ mod tests {
     #[test]
     fn every_entry_is_used() {
         let source = repository_source();
-        let unused: Vec<_> = entries().into_iter().filter(|id| !source.contains(&format!("\"{id}\""))).collect();
+        let is_included = |id: &str| ENGLISH.iter().any(|file| file.contains(&format!("{{ {id} }}")));
+        let is_used = |id: &str| source.contains(&format!("\"{id}\"")) || is_included(id);
+        let unused: Vec<_> = entries().into_iter().filter(|id| !is_used(id)).collect();
         assert!(unused.is_empty(), "never used: {unused:?}");
     }
 

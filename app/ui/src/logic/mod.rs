@@ -12,3 +12,4 @@ pub mod paths;
 pub mod preferences;
 pub mod rows;
 pub mod state;
+pub mod terminal;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use deskhand_protocol::{Activity, Changes, Command, ConversationSummary, Item, Message, OpenProject, Project, Update};
 
-use super::preferences::Preferences;
+use super::{preferences::Preferences, terminal::Terminal};
 
 const MAX_TOASTS: usize = 3;
 
@@ -32,6 +32,7 @@ pub struct State {
     /// Messages that were sent but never reached the model, on their way back to the composer.
     pub returned: Vec<String>,
     pub pane: Option<Pane>,
+    pub terminal: Terminal,
     /// On a narrow screen, the sidebar is shown in place of the conversation.
     pub sidebar_open: bool,
     pub dialog: Option<Dialog>,
@@ -52,6 +53,7 @@ pub enum Pane {
     Files,
     Preview(String),
     Changes,
+    Terminal,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -126,6 +128,7 @@ impl State {
                 stream.text += &text;
             }
             Update::StreamEnded => self.stream = None,
+            Update::Printed { text, gap } => self.terminal.screen.print(&text, gap),
             Update::Activity(activity) => self.activity = activity,
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
@@ -136,6 +139,7 @@ impl State {
     fn show_project(&mut self, open: Option<OpenProject>) {
         if self.project().map(|project| &project.id) != open.as_ref().map(|open| &open.project.id) {
             self.pane = None;
+            self.terminal = Terminal::default();
             self.sidebar_open = false;
             self.attachments.clear();
             // The new project's follow, but perhaps only after the next frame.

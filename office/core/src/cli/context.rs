@@ -50,7 +50,9 @@ impl<'a> Context<'a> {
         if stat.size > MAX_FILE_MB * 1_000_000 {
             return Err(Error::too_large(format!("{MAX_FILE_MB} MB for one file")).about(path));
         }
-        self.system.read(&resolved).await.map_err(|error| file_error(path, error))
+        let bytes = self.system.read(&resolved).await.map_err(|error| file_error(path, error))?;
+        self.progress(Action::Working, path, None);
+        Ok(bytes)
     }
 
     /// Reads a file, or stdin for `-`, and tells its format.

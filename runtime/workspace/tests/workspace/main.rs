@@ -4,6 +4,7 @@ mod applying;
 mod drafting;
 mod schedules;
 mod storing;
+mod watching;
 
 use std::rc::Rc;
 

@@ -63,6 +63,7 @@ fn header(app: &State) -> Html {
             if app.pane.is_none() {
                 { opener(t("files"), Icon::FOLDER, Pane::Files).html() }
                 { opener(t("changes"), Icon::CHANGES, Pane::Changes).badge(app.pending_badge()).html() }
+                { button(t("terminal"), actions::terminal::show).only_icon(Icon::TERMINAL).look("quiet").html() }
             }
         </header>
     }

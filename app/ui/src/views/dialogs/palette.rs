@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::{
     actions::{
         close_dialog, conversations, files, projects, query::use_matches, send, settings, show_dialog, show_pane,
+        terminal,
     },
     browser::{dom, support},
     logic::{
@@ -112,6 +113,7 @@ impl Entries {
         self.add(Icon::PLUS, t("new-conversation"), conversations::start_new);
         self.add(Icon::FOLDER, t("show-files"), || show_pane(Some(Pane::Files)));
         self.add(Icon::CHANGES, t("review-changes"), || show_pane(Some(Pane::Changes)));
+        self.add(Icon::TERMINAL, t("show-terminal"), terminal::show);
         if !app.changes.draft.is_empty() {
             let changes = app.changes.clone();
             self.add_command(Icon::CHECK, t("apply-all-changes"), Command::Apply { paths: None, overwrite: false });

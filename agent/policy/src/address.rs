@@ -1,0 +1,95 @@
+//! Web addresses, read as the browser will read them.
+
+use std::fmt;
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use url::{Host, Url};
+
+/// An HTTP or HTTPS address in its normal form, which is the one to show and the one to fetch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address(Url);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AddressError {
+    Malformed,
+    NotWeb,
+    /// `https://bank.example@other.example` reads like the first site and goes to the second.
+    HasCredentials,
+}
+
+impl Address {
+    pub fn parse(text: &str) -> Result<Self, AddressError> {
+        let mut url = Url::parse(text).map_err(|_| AddressError::Malformed)?;
+        if !["http", "https"].contains(&url.scheme()) {
+            return Err(AddressError::NotWeb);
+        }
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(AddressError::HasCredentials);
+        }
+        url.set_fragment(None);
+        Ok(Self(url))
+    }
+
+    /// The scheme, host and port: what the user allows.
+    pub fn site(&self) -> String {
+        self.0.origin().ascii_serialization()
+    }
+
+    /// Whether it is on this computer or its network, as far as the address alone shows.
+    pub fn is_local(&self) -> bool {
+        match self.0.host() {
+            Some(Host::Ipv4(ip)) => is_local_v4(ip),
+            Some(Host::Ipv6(ip)) => is_local_v6(ip),
+            Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit_once('.').is_none_or(|(_, last)| {
+                ["localhost", "local", "internal", "lan", "home", "corp", "arpa"].contains(&last)
+            }),
+            None => false,
+        }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+fn is_local_v4(ip: Ipv4Addr) -> bool {
+    let is_shared_by_carrier = matches!(ip.octets(), [100, 64..=127, ..]);
+    ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.octets()[0] == 0 || is_shared_by_carrier
+}
+
+fn is_local_v6(ip: Ipv6Addr) -> bool {
+    ip.to_ipv4().is_some_and(is_local_v4) || ip.is_unique_local() || ip.is_unicast_link_local()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_site_is_named_in_one_way() {
+        let site = |text| Address::parse(text).unwrap().site();
+        assert_eq!(site("HTTPS://Example.COM:443/a?b#c"), "https://example.com");
+        assert_eq!(site("http://0x7f.1:8080"), "http://127.0.0.1:8080");
+        assert_eq!(site("https://a.example\\@b.example/"), "https://a.example");
+    }
+
+    #[test]
+    fn only_plain_web_addresses_are_taken() {
+        assert_eq!(Address::parse("file:///notes.txt"), Err(AddressError::NotWeb));
+        assert_eq!(Address::parse("https://a.example@b.example"), Err(AddressError::HasCredentials));
+        assert!(Address::parse("https://\u{430}pple.example").ok().is_none_or(|address| address.site().is_ascii()));
+        assert_eq!(Address::parse("https://a b"), Err(AddressError::Malformed));
+    }
+
+    #[test]
+    fn local_addresses_are_known_in_any_spelling() {
+        let is_local = |host: &str| Address::parse(&format!("http://{host}/")).unwrap().is_local();
+        let local = "localhost a.localhost. nas printer.local 2130706433 10.1.2.3 192.168.0.1 169.254.0.9 0.0.0.0 \
+            100.100.0.1 [::1] [::] [::ffff:10.0.0.1] [fd00::1] [fe80::1]";
+        local.split_whitespace().for_each(|host| assert!(is_local(host), "{host}"));
+        let public = "example.com localhost.example.com 172.32.0.1 [2001:db8::1]";
+        public.split_whitespace().for_each(|host| assert!(!is_local(host), "{host}"));
+    }
+}

@@ -70,7 +70,7 @@ impl Context {
     pub async fn open(&self, path: &str) -> Result<Stream, FileError> {
         match self.device(path) {
             Some(stream) => Ok(stream),
-            None => self.read(path).await.map(Stream::of_bytes),
+            None => self.read(path).await.map(Stream::of_file),
         }
     }
 
@@ -115,7 +115,7 @@ impl Context {
         };
         let in_turn = move |(path, reply): (String, Result<FileReply, FileError>)| async move {
             let opened = match reply {
-                Ok(FileReply::Bytes(bytes)) => Ok(Stream::of_bytes(bytes)),
+                Ok(FileReply::Bytes(bytes)) => Ok(Stream::of_file(bytes)),
                 Ok(_) if path == "-" => Ok(self.stream(0)),
                 Ok(_) => self.open(&path).await,
                 Err(error) => Err(error),

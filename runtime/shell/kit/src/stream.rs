@@ -36,6 +36,11 @@ pub trait Device {
         false
     }
 
+    /// Whether it reads a file, whose size is known, as a pipe's is not.
+    fn is_file(&self) -> bool {
+        false
+    }
+
     /// The absolute path of the file that it writes.
     fn path(&self) -> Option<&str> {
         None
@@ -66,7 +71,15 @@ impl Stream {
     }
 
     pub fn of_bytes(bytes: Vec<u8>) -> Self {
-        let stream = Self::new(Ended);
+        Self::holding(bytes, Ended { is_file: false })
+    }
+
+    pub fn of_file(bytes: Vec<u8>) -> Self {
+        Self::holding(bytes, Ended { is_file: true })
+    }
+
+    fn holding(bytes: Vec<u8>, device: Ended) -> Self {
+        let stream = Self::new(device);
         stream.0.ahead.replace((bytes, 0));
         stream
     }
@@ -106,10 +119,16 @@ struct Closed;
 
 impl Device for Closed {}
 
-struct Ended;
+struct Ended {
+    is_file: bool,
+}
 
 #[async_trait(?Send)]
 impl Device for Ended {
+    fn is_file(&self) -> bool {
+        self.is_file
+    }
+
     async fn read(&self) -> Result<Vec<u8>, Failure> {
         Ok(Vec::new())
     }

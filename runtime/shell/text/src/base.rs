@@ -27,7 +27,11 @@ pub async fn run(process: &Process) -> Outcome {
     let is_chosen = |name: &str| name == process.name || options.given.iter().any(|(given, _)| *given == name);
     let (_, alphabet) = NAMED.into_iter().find(|(name, _)| is_chosen(name)).ok_or("missing encoding type")?;
     let input = open(process, operand(&options, 0)).await?;
-    if options.has("d") { decode(process, input, alphabet, options.has("i")).await } else { encode(process, input, alphabet, &options).await }
+    if options.has("d") {
+        decode(process, input, alphabet, options.has("i")).await
+    } else {
+        encode(process, input, alphabet, &options).await
+    }
 }
 
 /// The bits in a symbol, and the symbols in a group of whole bytes.

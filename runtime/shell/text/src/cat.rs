@@ -12,7 +12,8 @@ pub async fn run(process: &Process) -> Outcome {
         return copy(process, &options.operands).await;
     }
     let any = |names: &[&str]| options.last_of(names).is_some();
-    let (shows_ends, shows_tabs, shows_all) = (any(&["A", "e", "E"]), any(&["A", "t", "T"]), any(&["A", "e", "t", "v"]));
+    let (shows_ends, shows_tabs, shows_all) =
+        (any(&["A", "e", "E"]), any(&["A", "t", "T"]), any(&["A", "e", "t", "v"]));
     let (numbers, numbers_empty, squeezes) = (any(&["n", "b"]), !any(&["b"]), any(&["s"]));
     let (mut count, mut is_mid_line, mut was_empty) = (0, false, false);
     filter_lines(process, &options.operands, b'\n', |line, out| {

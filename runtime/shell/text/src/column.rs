@@ -21,7 +21,11 @@ pub async fn run(process: &Process) -> Outcome {
     let lines: Vec<_> = contents.iter().flat_map(|content| content.split_terminator('\n')).filter(is_kept).collect();
     if options.has("t") || options.has("J") {
         let table = Table::new(&lines, &options)?;
-        if options.has("J") { table.write_json(process, &options).await? } else { table.write(process, &options).await? }
+        if options.has("J") {
+            table.write_json(process, &options).await?
+        } else {
+            table.write(process, &options).await?
+        }
     } else if options.last_of(&["N", "R", "H", "O", "n", "E", "T", "W"]).is_some() {
         return Err("option --table required for all --table-*".into());
     } else {
@@ -85,7 +89,9 @@ impl<'a> Table<'a> {
                     _ if item == "-1" => columns.extend(count.checked_sub(1)),
                     (Ok(0), _) => columns.extend(0..count),
                     (Ok(first), Ok(last)) => columns.extend(first - 1..last.min(count)),
-                    _ => columns.push(names.iter().position(|name| *name == item).ok_or(format!("undefined column name '{item}'"))?),
+                    _ => columns.push(
+                        names.iter().position(|name| *name == item).ok_or(format!("undefined column name '{item}'"))?,
+                    ),
                 }
             }
             Ok(columns)
@@ -99,7 +105,8 @@ impl<'a> Table<'a> {
     async fn write(&self, process: &Process, options: &Options) -> Result<(), Failure> {
         let heading = Some(&self.names).filter(|names| !names.is_empty() && !self.rows.is_empty() && !options.has("d"));
         let rows = || heading.into_iter().chain(&self.rows);
-        let widest = |column: &usize| rows().filter_map(|row| row.get(*column)).map(|cell| width(cell)).max().unwrap_or(0);
+        let widest =
+            |column: &usize| rows().filter_map(|row| row.get(*column)).map(|cell| width(cell)).max().unwrap_or(0);
         let widths: Vec<_> = self.shown.iter().map(widest).collect();
         let separator = text::encode(options.value("o").unwrap_or("  "));
         for row in rows() {

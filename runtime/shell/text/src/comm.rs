@@ -12,7 +12,8 @@ pub async fn run(process: &Process) -> Outcome {
     let end = line_end(&options);
     let delimiter = options.value("output-delimiter").map_or("\t", |given| if given.is_empty() { "\0" } else { given });
     let is_shown = ["1", "2", "3"].map(|column| !options.has(column));
-    let indents = [0, 1, 2].map(|column| text::encode(delimiter).repeat(is_shown[..column].iter().filter(|shown| **shown).count()));
+    let indents = [0, 1, 2]
+        .map(|column| text::encode(delimiter).repeat(is_shown[..column].iter().filter(|shown| **shown).count()));
     let checking = options.last_of(&["check-order", "nocheck-order"]);
     let mut sides = Vec::new();
     for path in two_operands(&options)? {

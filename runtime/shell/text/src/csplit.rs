@@ -24,7 +24,8 @@ struct Pattern<'a> {
 
 pub async fn run(process: &Process) -> Outcome {
     let options = process.options("[OPTION]... FILE PATTERN...", SPEC).await?;
-    let patterns = parse_patterns(options.operands.get(1..).filter(|patterns| !patterns.is_empty()).ok_or("missing operand")?)?;
+    let patterns =
+        parse_patterns(options.operands.get(1..).filter(|patterns| !patterns.is_empty()).ok_or("missing operand")?)?;
     let default_format = format!("%0{}d", width(&options, "n", "number")?.unwrap_or(2));
     let format = options.value("b").unwrap_or(&default_format);
     let (before, conversion) = format.split_once('%').ok_or("missing % conversion specification in suffix")?;
@@ -60,13 +61,19 @@ fn parse_patterns(args: &[String]) -> Result<Vec<Pattern<'_>>, Failure> {
             let more = (count != "*").then(|| count.parse::<u32>().map_err(|_| invalid())).transpose()?;
             patterns.last_mut().ok_or_else(invalid)?.times = more.map(|more| u64::from(more) + 1);
         } else if let Some(mark) = text.chars().next().filter(|mark| matches!(mark, '/' | '%')) {
-            let (regex, offset) = text[1..].rsplit_once(mark).ok_or(format!("{text}: closing delimiter '{mark}' missing"))?;
+            let (regex, offset) =
+                text[1..].rsplit_once(mark).ok_or(format!("{text}: closing delimiter '{mark}' missing"))?;
             let number = if offset.is_empty() { 0 } else { offset.parse::<i32>().map_err(|_| invalid())?.into() };
             patterns.push(Pattern { text, regex: Some(basic_regex(regex)?), number, times: Some(1) });
         } else {
             let number = text.parse::<u32>().ok().filter(|line| *line > 0).ok_or_else(invalid)?.into();
             if let Some(earlier) = patterns.iter().rfind(|earlier| earlier.regex.is_none() && earlier.number > number) {
-                return Err(format!("line number {} is smaller than preceding line number, {}", quoted(text), earlier.number).into());
+                return Err(format!(
+                    "line number {} is smaller than preceding line number, {}",
+                    quoted(text),
+                    earlier.number
+                )
+                .into());
             }
             patterns.push(Pattern { text, regex: None, number, times: Some(1) });
         }
@@ -86,8 +93,13 @@ fn plan(lines: &[&[u8]], patterns: &[Pattern], suppresses: bool, pieces: &mut Ve
             let stop = match &pattern.regex {
                 None => (pattern.number * (turn as i64 + 1) - 1).max(start as i64),
                 Some(regex) => {
-                    let is_match = |line: &usize| regex.is_match(without_end(lines[*line], b'\n'));
-                    let Some(found) = (searched.max(start)..lines.len()).find(is_match) else {
+                    let test = |line: usize| {
+                        regex
+                            .is_match(without_end(lines[line], b'\n'))
+                            .map(|is_match| is_match.then_some(line))
+                            .transpose()
+                    };
+                    let Some(found) = (searched.max(start)..lines.len()).find_map(test).transpose()? else {
                         keep(start..lines.len());
                         return if pattern.times.is_none() { Ok(()) } else { failure("match not found") };
                     };

@@ -73,7 +73,12 @@ async fn cut_lines(process: &Process, paths: &[String], ranges: &[Range<usize>],
     Ok(inputs.status)
 }
 
-fn join_chosen<'a>(mut fields: impl Iterator<Item = &'a [u8]>, ranges: &[Range<usize>], joiner: &[u8], out: &mut Vec<u8>) {
+fn join_chosen<'a>(
+    mut fields: impl Iterator<Item = &'a [u8]>,
+    ranges: &[Range<usize>],
+    joiner: &[u8],
+    out: &mut Vec<u8>,
+) {
     let (mut passed, mut is_first) = (0, true);
     for range in ranges {
         for field in fields.by_ref().skip(range.start - passed).take(range.len()) {
@@ -88,7 +93,8 @@ fn join_chosen<'a>(mut fields: impl Iterator<Item = &'a [u8]>, ranges: &[Range<u
 
 /// Ranges from 0, in order and without overlaps.
 fn parse_list(list: &str, by_fields: bool) -> Result<Vec<Range<usize>>, String> {
-    let (things, thing) = if by_fields { ("fields", "field value") } else { ("byte/character positions", "byte/character position") };
+    let (things, thing) =
+        if by_fields { ("fields", "field value") } else { ("byte/character positions", "byte/character position") };
     let position = |text: &str| match text.parse::<u64>() {
         Ok(0) => Err(format!("{things} are numbered from 1")),
         Ok(position) => Ok(usize::try_from(position).unwrap_or(usize::MAX)),

@@ -84,7 +84,10 @@ pub async fn run(process: &Process) -> Outcome {
 
 fn skip_blanks(text: &[u8], column: usize) -> (&[u8], usize) {
     let (blanks, rest) = text.split_at(text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count());
-    (rest, blanks.iter().fold(column, |column, blank| if *blank == b'\t' { (column / TAB + 1) * TAB } else { column + 1 }))
+    (
+        rest,
+        blanks.iter().fold(column, |column, blank| if *blank == b'\t' { (column / TAB + 1) * TAB } else { column + 1 }),
+    )
 }
 
 impl Formatter {
@@ -109,7 +112,8 @@ impl Formatter {
             out.push(b'\n');
             return 1;
         };
-        let indent_of = |line: &Line| line.margins.filter(|margins| margins.0 == prefix_indent).map(|margins| margins.1);
+        let indent_of =
+            |line: &Line| line.margins.filter(|margins| margins.0 == prefix_indent).map(|margins| margins.1);
         let second_indent = lines.get(1).and_then(indent_of);
         let mut stands_alone = self.only_splits;
         self.later_indent = match second_indent {
@@ -118,10 +122,19 @@ impl Formatter {
             Some(second) if second != first_indent => second,
             _ => {
                 stands_alone = true;
-                if self.later_indent != first_indent { self.later_indent } else if first_indent == 0 { 3 } else { 0 }
+                if self.later_indent != first_indent {
+                    self.later_indent
+                } else if first_indent == 0 {
+                    3
+                } else {
+                    0
+                }
             }
         };
-        let count = 1 + lines[1..].iter().take_while(|line| !stands_alone && indent_of(line) == Some(self.later_indent)).count();
+        let count = 1 + lines[1..]
+            .iter()
+            .take_while(|line| !stands_alone && indent_of(line) == Some(self.later_indent))
+            .count();
         self.note_tabs(&lines[..count]);
         let mut words = Vec::new();
         lines[..count].iter().for_each(|line| self.read_words(line, &mut words));
@@ -153,12 +166,15 @@ impl Formatter {
     fn read_words<'a>(&self, line: &Line<'a>, words: &mut Vec<Word<'a>>) {
         let (mut rest, mut column) = (line.text, line.margins.map_or(0, |margins| margins.1));
         while !rest.is_empty() {
-            let (text, after) = rest.split_at(1 + rest[1..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
+            let (text, after) =
+                rest.split_at(1 + rest[1..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
             let word_end = column + text.len();
             (rest, column) = skip_blanks(after, word_end);
-            let has_period = text.iter().rfind(|byte| !b")]'\"".contains(byte)).is_some_and(|last| b".?!".contains(last));
+            let has_period =
+                text.iter().rfind(|byte| !b")]'\"".contains(byte)).is_some_and(|last| b".?!".contains(last));
             let ends_sentence = has_period && (rest.is_empty() || column - word_end > 1);
-            let space_after = if rest.is_empty() || self.is_uniform { 1 + usize::from(ends_sentence) } else { column - word_end };
+            let space_after =
+                if rest.is_empty() || self.is_uniform { 1 + usize::from(ends_sentence) } else { column - word_end };
             words.push(Word { text, space_after, has_period, ends_sentence });
         }
     }

@@ -45,12 +45,17 @@ pub async fn run(process: &Process) -> Outcome {
     let (first, second) = (open(process, paths[0]).await?, open(process, paths[1]).await?);
     let contents = <[_; 2]>::from(futures::future::try_join(first.all(), second.all()).await?);
     let (separator, key_fields, end) = (layout.separator, layout.key_fields, layout.end);
-    let mut sides = [0, 1].map(|side| lines(&contents[side], end).map(move |line| Row::split(line, separator, key_fields[side])).peekable());
+    let mut sides = [0, 1].map(|side| {
+        lines(&contents[side], end).map(move |line| Row::split(line, separator, key_fields[side])).peekable()
+    });
     if options.value("o") == Some("auto") {
         layout.widths = Some(sides.each_mut().map(|rows| rows.peek().map_or(0, |row| row.fields.len())));
     }
     let mut line_numbers = [1; 2];
-    if options.has("header") && let [left, right] = sides.each_mut().map(Iterator::next) && (left.is_some() || right.is_some()) {
+    if options.has("header")
+        && let [left, right] = sides.each_mut().map(Iterator::next)
+        && (left.is_some() || right.is_some())
+    {
         layout.write([left.as_ref(), right.as_ref()], &mut process.out.buffer());
         line_numbers = [2; 2];
     }
@@ -84,7 +89,14 @@ pub async fn run(process: &Process) -> Outcome {
                 && let Some(next) = rows.peek().filter(|next| compare(next, &group[0]).is_lt())
                 && !std::mem::replace(&mut is_unsorted[side], true)
             {
-                process.warn(&format!("{}:{}: is not sorted: {}", paths[side], line_numbers[side], text::decode(next.text))).await;
+                process
+                    .warn(&format!(
+                        "{}:{}: is not sorted: {}",
+                        paths[side],
+                        line_numbers[side],
+                        text::decode(next.text)
+                    ))
+                    .await;
                 if checking.is_some() {
                     return Ok(1);
                 }
@@ -122,7 +134,10 @@ fn file_index(text: &str) -> Option<usize> {
 }
 
 fn field_index(text: &str) -> Result<usize, String> {
-    text.parse::<usize>().ok().and_then(|field| field.checked_sub(1)).ok_or(format!("invalid field number: {}", quoted(text)))
+    text.parse::<usize>()
+        .ok()
+        .and_then(|field| field.checked_sub(1))
+        .ok_or(format!("invalid field number: {}", quoted(text)))
 }
 
 impl Layout {
@@ -133,7 +148,9 @@ impl Layout {
             Some([]) => Some(b'\n'),
             Some([byte]) => Some(*byte),
             Some(b"\\0") => Some(0),
-            Some(long) => return Err(format!("multi-character tab {}", quoted(&text::decode(long).replace('\\', "\\\\"))).into()),
+            Some(long) => {
+                return Err(format!("multi-character tab {}", quoted(&text::decode(long).replace('\\', "\\\\"))).into());
+            }
         };
         let column = |spec: &str| match spec.split_once('.').map(|(file, field)| (file_index(file), field)) {
             None if spec == "0" => Ok(None),

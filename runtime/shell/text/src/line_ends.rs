@@ -36,7 +36,10 @@ pub async fn run(process: &Process) -> Outcome {
         };
         let is_binary = bytes.iter().any(|byte| *byte < b' ' && !b"\t\n\r\x0c".contains(byte));
         if options.has("i") {
-            process.out.print(&describe(&bytes, path, is_binary, to_dos, options.value("i").unwrap_or_default())).await?;
+            process
+                .out
+                .print(&describe(&bytes, path, is_binary, to_dos, options.value("i").unwrap_or_default()))
+                .await?;
         } else if is_binary && options.last_of(&["f", "s"]) != Some("f") {
             say(format!("Skipping binary file {path}")).await;
             status = status.max((path == "-").into());
@@ -48,7 +51,10 @@ pub async fn run(process: &Process) -> Outcome {
             let ms = process.stat(path).await.map_err(Failure::about(path))?.modified_ms;
             process.write(target, convert(&bytes, to_dos, &options)).await.map_err(Failure::about(target))?;
             if options.has("k") {
-                process.change(FileOp::SetModified { path: process.absolute(target), ms }).await.map_err(Failure::about(target))?;
+                process
+                    .change(FileOp::SetModified { path: process.absolute(target), ms })
+                    .await
+                    .map_err(Failure::about(target))?;
             }
         }
     }
@@ -59,11 +65,12 @@ pub async fn run(process: &Process) -> Outcome {
 fn from_utf16(bytes: Vec<u8>) -> Vec<u8> {
     let [first @ (0xfe | 0xff), second @ (0xfe | 0xff), ..] = bytes[..] else { return bytes };
     let mut text = String::new();
-    let decoded = Charset::Wide { size: 2, is_big_endian: first < second, has_mark: false }.decode(&bytes, |decoded, _| {
-        let Decoded::Character(c, _) = decoded else { return Err(()) };
-        text.push(c);
-        Ok(())
-    });
+    let decoded =
+        Charset::Wide { size: 2, is_big_endian: first < second, has_mark: false }.decode(&bytes, |decoded, _| {
+            let Decoded::Character(c, _) = decoded else { return Err(()) };
+            text.push(c);
+            Ok(())
+        });
     if decoded.is_ok() && first != second { text.into() } else { bytes }
 }
 
@@ -96,7 +103,8 @@ fn describe(bytes: &[u8], path: &str, is_binary: bool, to_dos: bool, flags: &str
         ('t', format!("  {:6}", if is_binary { "binary" } else { "text" })),
     ];
     let shows_all = !flags.contains(['c', 'd', 'u', 'm', 'b', 't']);
-    let line: String = columns.into_iter().filter(|(flag, _)| shows_all || flags.contains(*flag)).map(|(_, text)| text).collect();
+    let line: String =
+        columns.into_iter().filter(|(flag, _)| shows_all || flags.contains(*flag)).map(|(_, text)| text).collect();
     let name = if path == "-" { String::new() } else { format!("{}{path}", if line.is_empty() { "" } else { "  " }) };
     format!("{line}{name}{}", if flags.contains('0') { '\0' } else { '\n' })
 }

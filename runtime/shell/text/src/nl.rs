@@ -40,7 +40,8 @@ pub async fn run(process: &Process) -> Outcome {
     let delimiter = if delimiter.len() == 1 { format!("{delimiter}:") } else { delimiter.into() };
     let markers = [1, 2, 3].map(|count| text::encode(&delimiter).repeat(count));
     let (mut section, mut next, mut blanks) = (1, first, 0);
-    filter_lines(process, &options.operands, b'\n', |line, out| {
+    let mut failure = None;
+    let status = filter_lines(process, &options.operands, b'\n', |line, out| {
         let line = without_end(line, b'\n');
         if let Some(started) = markers.iter().position(|marker| !line.is_empty() && marker == line) {
             (section, next) = (started, if options.has("p") { next } else { first });
@@ -51,7 +52,7 @@ pub async fn run(process: &Process) -> Outcome {
             Style::All => blanks % joined.max(1) == 0,
             Style::NotEmpty => !line.is_empty(),
             Style::Nothing => false,
-            Style::Matching(regex) => regex.is_match(line),
+            Style::Matching(regex) => regex.is_match(line).map_err(|error| failure = Some(error)) == Ok(true),
         };
         if is_numbered {
             match format {
@@ -67,5 +68,6 @@ pub async fn run(process: &Process) -> Outcome {
         out.extend_from_slice(line);
         out.push(b'\n');
     })
-    .await
+    .await?;
+    failure.map_or(Ok(status), |error| Err(error.into()))
 }

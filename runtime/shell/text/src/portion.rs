@@ -29,10 +29,12 @@ impl Portion {
         let wanted = usize::try_from(self.count).unwrap_or(usize::MAX);
         let (taken, length) = match self.end {
             None => (wanted.min(bytes.len()), wanted.min(bytes.len())),
-            Some(end) => match memchr_iter(end, bytes).take(wanted).fold((0, 0), |(taken, _), at| (taken + 1, at + 1)) {
-                (taken, _) if taken < wanted => (taken, bytes.len()),
-                all => all,
-            },
+            Some(end) => {
+                match memchr_iter(end, bytes).take(wanted).fold((0, 0), |(taken, _), at| (taken + 1, at + 1)) {
+                    (taken, _) if taken < wanted => (taken, bytes.len()),
+                    all => all,
+                }
+            }
         };
         self.count -= taken as u64;
         length

@@ -21,9 +21,9 @@ pub async fn tac(process: &Process) -> Outcome {
         let separators: Box<dyn Iterator<Item = _>> = match &regex {
             None => Box::new(memmem::rfind_iter(&bytes, &separator).map(|at| at..at + separator.len())),
             Some(regex) => {
-                let after = |at: usize| (at < bytes.len()).then(|| regex.find_at(&bytes, at))?;
-                let found = std::iter::successors(after(0), |found| after(found.end.max(found.start + 1)));
-                Box::new(found.collect::<Vec<_>>().into_iter().rev())
+                let mut scan = regex.scan(&bytes);
+                let found = std::iter::from_fn(|| scan.advance(None).transpose());
+                Box::new(found.collect::<Result<Vec<_>, _>>()?.into_iter().rev())
             }
         };
         let mut end = bytes.len();

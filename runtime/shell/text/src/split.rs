@@ -123,7 +123,8 @@ impl<'a> Pieces<'a> {
             Some(_) => b"0123456789abcdef",
         };
         let parse = |first: &str| {
-            u64::from_str_radix(first, alphabet.len() as u32).map_err(|_| format!("{}: invalid start value for numerical suffix", quoted(first)))
+            u64::from_str_radix(first, alphabet.len() as u32)
+                .map_err(|_| format!("{}: invalid start value for numerical suffix", quoted(first)))
         };
         let first = kind.and_then(|kind| options.value(kind)).map(parse).transpose()?;
         let last = count.map_or(0, |count| count - 1 + first.filter(|first| *first < count).unwrap_or(0));
@@ -151,7 +152,12 @@ impl<'a> Pieces<'a> {
             return Err("output file suffixes exhausted".into());
         }
         (self.next, self.written) = (self.next.saturating_add(1), self.written + 1);
-        Ok(format!("{}{}{}", self.prefix, suffix.escape_ascii(), self.options.value("additional-suffix").unwrap_or_default()))
+        Ok(format!(
+            "{}{}{}",
+            self.prefix,
+            suffix.escape_ascii(),
+            self.options.value("additional-suffix").unwrap_or_default()
+        ))
     }
 
     async fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {

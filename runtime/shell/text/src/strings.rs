@@ -5,24 +5,43 @@ use deskhand_shell_kit::{Outcome, Process, text};
 use crate::input::Inputs;
 use crate::words::{choice, put, width};
 
-const SPEC: &str = "a|all d|data f|print-file-name n|bytes= t|radix= o e|encoding= w|include-all-whitespace s|output-separator= #";
+const SPEC: &str =
+    "a|all d|data f|print-file-name n|bytes= t|radix= o e|encoding= w|include-all-whitespace s|output-separator= #";
 
 pub async fn run(process: &Process) -> Outcome {
     let options = process.options("[OPTION]... [FILE]...", SPEC).await?;
     let shortest = width(&options, options.last_of(&["n", "#"]).unwrap_or("n"), "minimum string length")?.unwrap_or(4);
-    let radix = options.value("t").or(options.has("o").then_some("o")).map(|radix| choice(radix, "radix", &["o", "d", "x"])).transpose()?;
+    let radix = options
+        .value("t")
+        .or(options.has("o").then_some("o"))
+        .map(|radix| choice(radix, "radix", &["o", "d", "x"]))
+        .transpose()?;
     let encoding = choice(options.value("e").unwrap_or("s"), "encoding", &["s", "S", "b", "l", "B", "L"])?;
     // The size of a character, and which of its bytes is not zero.
-    let (size, low) = match encoding { "b" => (2, 1), "l" => (2, 0), "B" => (4, 3), "L" => (4, 0), _ => (1, 0) };
+    let (size, low) = match encoding {
+        "b" => (2, 1),
+        "l" => (2, 0),
+        "B" => (4, 3),
+        "L" => (4, 0),
+        _ => (1, 0),
+    };
     let (takes_white_space, takes_high) = (options.has("w"), encoding == "S");
     let is_text = |unit: &[u8]| {
-        let is_shown = match unit[low] { b'\t' | b' '..=b'~' => true, b'\n'..=b'\r' => takes_white_space, byte => takes_high && !byte.is_ascii() };
+        let is_shown = match unit[low] {
+            b'\t' | b' '..=b'~' => true,
+            b'\n'..=b'\r' => takes_white_space,
+            byte => takes_high && !byte.is_ascii(),
+        };
         is_shown && unit.iter().enumerate().all(|(at, byte)| at == low || *byte == 0)
     };
     let separator = text::encode(options.value("s").unwrap_or("\n"));
     let mut inputs = Inputs::new(process, &options.operands);
     while let Some((path, mut reader)) = inputs.next_or(|path, error| format!("'{path}': {error}")).await {
-        let label = if options.has("f") { format!("{}: ", if path == "-" { "{standard input}" } else { &path }) } else { String::new() };
+        let label = if options.has("f") {
+            format!("{}: ", if path == "-" { "{standard input}" } else { &path })
+        } else {
+            String::new()
+        };
         let (mut run, mut offset) = (Vec::new(), 0u64);
         let end_run = |run: &mut Vec<u8>, end: u64| {
             if run.len() >= shortest {

@@ -23,7 +23,10 @@ pub async fn run(process: &Process) -> Outcome {
             while let Some(chunk) = reader.chunk().await? {
                 process.out.write(&chunk[skipped.take_from(chunk)..]).await?;
             }
-        } else if is_file(process, &path) && reader.fill().await? && reader.buffered().len() == FIRST_PART_BYTES as usize {
+        } else if is_file(process, &path)
+            && reader.fill().await?
+            && reader.buffered().len() == FIRST_PART_BYTES as usize
+        {
             write_end_of_file(process, &path, portion).await?;
         } else {
             while let Some(length) = portion.excess(&mut reader).await? {

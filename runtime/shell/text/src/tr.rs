@@ -14,7 +14,9 @@ pub async fn run(process: &Process) -> Outcome {
         [] => return Err("missing operand".into()),
         [only] if deletes == squeezes => {
             let when = if deletes { "both deleting and squeezing repeats" } else { "translating" };
-            return Err(format!("missing operand after {}\nTwo strings must be given when {when}.", quoted(only)).into());
+            return Err(
+                format!("missing operand after {}\nTwo strings must be given when {when}.", quoted(only)).into()
+            );
         }
         _ => {}
     }
@@ -71,7 +73,10 @@ fn expand(set: &[u8], full_length: Option<usize>) -> Result<Vec<u8>, String> {
             && let Some(close) = (at + 3..bytes.len()).find(|close| is(*close, b']'))
         {
             let count = text::decode(&bytes[at + 3..close]);
-            match usize::from_str_radix(if count.is_empty() { "0" } else { &count }, if count.starts_with('0') { 8 } else { 10 }) {
+            match usize::from_str_radix(
+                if count.is_empty() { "0" } else { &count },
+                if count.starts_with('0') { 8 } else { 10 },
+            ) {
                 Ok(0) => padding = Some((expanded.len(), bytes[at + 1])),
                 Ok(count) => expanded.resize(expanded.len() + count.min(MAX_WIDTH), bytes[at + 1]),
                 Err(_) => return Err(format!("invalid repeat count {} in [c*n] construct", quoted(&count))),
@@ -90,7 +95,8 @@ fn expand(set: &[u8], full_length: Option<usize>) -> Result<Vec<u8>, String> {
         }
     }
     if let Some((at, byte)) = padding {
-        let missing = full_length.ok_or("the [c*] repeat construct may not appear in string1")?.saturating_sub(expanded.len());
+        let missing =
+            full_length.ok_or("the [c*] repeat construct may not appear in string1")?.saturating_sub(expanded.len());
         expanded.splice(at..at, std::iter::repeat_n(byte, missing));
     }
     Ok(expanded)
@@ -125,7 +131,9 @@ fn unescape(mut set: &[u8]) -> (Vec<u8>, Vec<bool>) {
                 let digits = set[1..].iter().take(most).take_while(|digit| matches!(digit, b'0'..=b'7'));
                 digits.fold((0, 1), |(value, length), digit| (value * 8 + (digit - b'0'), length + 1))
             }
-            [b'\\', letter, ..] => (b"abtnvfr".iter().position(|known| known == letter).map_or(*letter, |index| 7 + index as u8), 2),
+            [b'\\', letter, ..] => {
+                (b"abtnvfr".iter().position(|known| known == letter).map_or(*letter, |index| 7 + index as u8), 2)
+            }
             [byte, ..] => (*byte, 1),
         };
         set = &set[length..];

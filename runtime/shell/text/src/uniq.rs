@@ -50,7 +50,11 @@ impl Groups {
             if shows_all || options.last_of(&["c", "d", "u"]).is_some() {
                 return Err("--group is mutually exclusive with -c/-d/-D/-u".into());
             }
-            Some(choice(options.value("group").unwrap_or("separate"), "group", &["prepend", "append", "separate", "both"])?)
+            Some(choice(
+                options.value("group").unwrap_or("separate"),
+                "group",
+                &["prepend", "append", "separate", "both"],
+            )?)
         } else if shows_all {
             if options.has("c") {
                 return Err("printing all duplicated lines and repeat counts is meaningless".into());
@@ -61,7 +65,8 @@ impl Groups {
             None
         };
         Ok(Self {
-            skipped_fields: number(options, options.last_of(&["f", "#"]).unwrap_or("f"), "number of fields to skip")?.unwrap_or(0),
+            skipped_fields: number(options, options.last_of(&["f", "#"]).unwrap_or("f"), "number of fields to skip")?
+                .unwrap_or(0),
             skipped_bytes: number(options, "s", "number of bytes to skip")?.unwrap_or(0),
             compared_bytes: number(options, "w", "number of bytes to compare")?.unwrap_or(usize::MAX),
             ignores_case: options.has("i"),

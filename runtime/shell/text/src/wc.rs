@@ -24,7 +24,8 @@ pub async fn run(process: &Process) -> Outcome {
     if paths.is_empty() && options.has("files0-from") {
         return Ok(0);
     }
-    let is_bytewise = ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| process.variable(name).filter(|value| !value.is_empty()));
+    let is_bytewise =
+        ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| process.variable(name).filter(|value| !value.is_empty()));
     let is_bytewise = matches!(is_bytewise, Some("C" | "POSIX"));
     // The columns are as wide as the total size of the files, so every file is counted before one is printed.
     let (mut rows, mut sum, mut file_bytes, mut width) = (Vec::new(), [0; 5], 0, 1);
@@ -42,7 +43,9 @@ pub async fn run(process: &Process) -> Outcome {
             (Err(_), _) => {}
         }
         if let Ok(counts) = counts {
-            sum = std::array::from_fn(|at| if COLUMNS[at] == "L" { sum[at].max(counts[at]) } else { sum[at] + counts[at] });
+            sum = std::array::from_fn(
+                |at| if COLUMNS[at] == "L" { sum[at].max(counts[at]) } else { sum[at] + counts[at] },
+            );
         }
         rows.push((path, counts));
     }
@@ -129,7 +132,9 @@ impl Counter {
 
     fn add_slowly(&mut self, bytes: &[u8]) {
         if self.is_bytewise {
-            return bytes.iter().for_each(|byte| self.add_character(if byte.is_ascii() { char::from(*byte) } else { '\0' }));
+            return bytes
+                .iter()
+                .for_each(|byte| self.add_character(if byte.is_ascii() { char::from(*byte) } else { '\0' }));
         }
         bytes.utf8_chunks().for_each(|chunk| chunk.valid().chars().for_each(|c| self.add_character(c)));
     }
@@ -154,7 +159,8 @@ impl Counter {
 
 /// How many words start after the first byte, if the block holds only printable ASCII and white space.
 fn word_starts(block: &[u8; BLOCK_BYTES + 1]) -> Option<u8> {
-    let is_unusual = |byte: u8| u8::from((byte.wrapping_sub(b' ') > b'~' - b' ') & (byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
+    let is_unusual =
+        |byte: u8| u8::from((byte.wrapping_sub(b' ') > b'~' - b' ') & (byte.wrapping_sub(b'\t') > b'\r' - b'\t'));
     let (mut starts, mut unusual) = (0u8, 0);
     for (before, byte) in block[..BLOCK_BYTES].iter().zip(&block[1..]) {
         starts = starts.wrapping_add(u8::from((*before <= b' ') & (*byte > b' ')));

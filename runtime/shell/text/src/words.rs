@@ -1,6 +1,7 @@
 //! Names and numbers in arguments and messages.
 
 use deskhand_shell_kit::{Failure, FileError, FileErrorKind, Options};
+use deskhand_shell_patterns::{Regex, Syntax};
 
 /// The widest column, tab stop or number that a command will pad to.
 pub const MAX_WIDTH: usize = 1 << 20;
@@ -59,8 +60,13 @@ pub fn width(options: &Options, name: &str, what: &str) -> Result<Option<usize>,
 pub fn choice(text: &str, option: &str, choices: &[&'static str]) -> Result<&'static str, Failure> {
     let found = choices.iter().find(|choice| !text.is_empty() && choice.starts_with(text));
     found.copied().ok_or_else(|| {
-        format!("invalid argument {} for ‘--{option}’\nValid arguments are: {}", quoted(text), choices.join(", ")).into()
+        format!("invalid argument {} for ‘--{option}’\nValid arguments are: {}", quoted(text), choices.join(", "))
+            .into()
     })
+}
+
+pub fn basic_regex(pattern: &str) -> Result<Regex, Failure> {
+    Ok(Regex::new(pattern, Syntax::Basic)?)
 }
 
 pub fn is_blank(byte: u8) -> bool {

@@ -100,7 +100,9 @@ async fn feed(mut input: Reader, update: &mut dyn FnMut(&[u8])) -> Result<u64, F
 pub async fn old_sum(name: &str, input: Reader) -> Result<String, Failure> {
     let step: fn(u32, &[u8]) -> u32 = match name {
         "crc" => crc,
-        "bsd" => |sum, bytes| bytes.iter().fold(sum as u16, |sum, byte| sum.rotate_right(1).wrapping_add((*byte).into())).into(),
+        "bsd" => |sum, bytes| {
+            bytes.iter().fold(sum as u16, |sum, byte| sum.rotate_right(1).wrapping_add((*byte).into())).into()
+        },
         _ => |sum, bytes| bytes.iter().fold(sum, |sum, byte| sum.wrapping_add((*byte).into())),
     };
     let mut sum = 0;

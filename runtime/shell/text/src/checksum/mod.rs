@@ -36,7 +36,8 @@ pub async fn run(process: &Process) -> Outcome {
             false => write_old_sums(process, &options.operands, &name).await,
         };
     }
-    let mut algorithm = Algorithm::named(&name).ok_or(format!("invalid argument {} for ‘--algorithm’", quoted(&name)))?;
+    let mut algorithm =
+        Algorithm::named(&name).ok_or(format!("invalid argument {} for ‘--algorithm’", quoted(&name)))?;
     if options.has("c") {
         let any_sha = [Algorithm::Sha1, Algorithm::Sha224, Algorithm::Sha256, Algorithm::Sha384, Algorithm::Sha512];
         let allowed = match algorithm {
@@ -47,21 +48,34 @@ pub async fn run(process: &Process) -> Outcome {
         return verify::run(process, &options, &allowed).await;
     }
     if let Some(option) = options.last_of(&["ignore-missing", "quiet", "s", "strict", "w"]) {
-        let option = match option { "s" => "status", "w" => "warn", long => long };
+        let option = match option {
+            "s" => "status",
+            "w" => "warn",
+            long => long,
+        };
         return Err(format!("the --{option} option is meaningful only when verifying checksums").into());
     }
-    if algorithm == FULL_BLAKE && let Some(bits) = number(&options, "l", "length")?.filter(|bits| *bits > 0) {
-        algorithm = Algorithm::blake(bits).ok_or(format!("invalid length: ‘{bits}’: it must be a multiple of 8, up to 512"))?;
+    if algorithm == FULL_BLAKE
+        && let Some(bits) = number(&options, "l", "length")?.filter(|bits| *bits > 0)
+    {
+        algorithm =
+            Algorithm::blake(bits).ok_or(format!("invalid length: ‘{bits}’: it must be a multiple of 8, up to 512"))?;
     }
-    let is_tagged = if is_cksum { options.last_of(&["tag", "untagged"]) != Some("untagged") } else { options.has("tag") };
+    let is_tagged =
+        if is_cksum { options.last_of(&["tag", "untagged"]) != Some("untagged") } else { options.has("tag") };
     let mode = if options.last_of(&["b", "t"]) == Some("b") { '*' } else { ' ' };
     let mut inputs = Inputs::new(process, &options.operands);
     while let Some((path, reader)) = inputs.next().await {
         let digest = algorithm.digest(reader).await?;
-        let sum = if is_cksum && options.has("base64") { text::decode(&crate::base::base64(&digest)).into() } else { hex(&digest) };
+        let sum = if is_cksum && options.has("base64") {
+            text::decode(&crate::base::base64(&digest)).into()
+        } else {
+            hex(&digest)
+        };
         let (name, end) = if options.has("z") { (path.clone(), '\0') } else { (escape(&path), '\n') };
         let mark = if name == path { "" } else { "\\" };
-        let line = if is_tagged { format!("{} ({name}) = {sum}", algorithm.tag()) } else { format!("{sum} {mode}{name}") };
+        let line =
+            if is_tagged { format!("{} ({name}) = {sum}", algorithm.tag()) } else { format!("{sum} {mode}{name}") };
         process.out.print(&format!("{mark}{line}{end}")).await?;
     }
     Ok(inputs.status)
@@ -69,7 +83,8 @@ pub async fn run(process: &Process) -> Outcome {
 
 pub async fn sum(process: &Process) -> Outcome {
     let options = process.options("[OPTION]... [FILE]...", "r s|sysv").await?;
-    write_old_sums(process, &options.operands, if options.last_of(&["r", "s"]) == Some("s") { "sysv" } else { "bsd" }).await
+    write_old_sums(process, &options.operands, if options.last_of(&["r", "s"]) == Some("s") { "sysv" } else { "bsd" })
+        .await
 }
 
 async fn write_old_sums(process: &Process, paths: &[String], algorithm: &str) -> Outcome {

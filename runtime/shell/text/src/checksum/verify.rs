@@ -25,7 +25,13 @@ pub async fn run(process: &Process, options: &Options, allowed: &[Algorithm]) ->
     Ok(lists.status)
 }
 
-async fn check_list(process: &Process, options: &Options, allowed: &[Algorithm], name: &str, list: &str) -> Result<bool, Failure> {
+async fn check_list(
+    process: &Process,
+    options: &Options,
+    allowed: &[Algorithm],
+    name: &str,
+    list: &str,
+) -> Result<bool, Failure> {
     let is_silent = options.has("s");
     let is_quiet = options.given.iter().any(|(name, _)| matches!(*name, "q" | "quiet"));
     let (mut entries, mut malformed) = (Vec::new(), 0);

@@ -18,9 +18,16 @@ struct Unit {
 
 enum Piece {
     Text(Vec<u8>),
-    Offset { spec: Spec, is_final: bool },
+    Offset {
+        spec: Spec,
+        is_final: bool,
+    },
     /// `style` is the letter after a `_`, or 0.
-    Data { spec: Spec, size: usize, style: u8 },
+    Data {
+        spec: Spec,
+        size: usize,
+        style: u8,
+    },
 }
 
 fn shorthand(option: &str) -> Option<Vec<String>> {
@@ -32,7 +39,9 @@ fn shorthand(option: &str) -> Option<Vec<String>> {
         "o" => row(r#"8/2 " %06o ""#),
         "x" => row(r#"8/2 "   %04x ""#),
         "" => row(r#"8/2 "%04x ""#),
-        "C" => [r#""%08.8_Ax\n""#, r#""%08.8_ax  " 8/1 "%02x " "  " 8/1 "%02x ""#, r#""  |" 16/1 "%_p" "|\n""#].map(String::from).into(),
+        "C" => [r#""%08.8_Ax\n""#, r#""%08.8_ax  " 8/1 "%02x " "  " 8/1 "%02x ""#, r#""  |" 16/1 "%_p" "|\n""#]
+            .map(String::from)
+            .into(),
         _ => return None,
     })
 }
@@ -46,7 +55,8 @@ pub async fn run(process: &Process) -> Outcome {
     let texts = if texts.is_empty() { shorthand("").unwrap_or_default() } else { texts };
     let parse = |text: &String| parse_format(text).ok_or(Failure::Said(format!("bad format {{{text}}}")));
     let mut formats = texts.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    let size = |format: &Vec<Unit>| format.iter().map(|unit| unit.size() as u64 * unit.count.unwrap_or(1) as u64).sum::<u64>();
+    let size =
+        |format: &Vec<Unit>| format.iter().map(|unit| unit.size() as u64 * unit.count.unwrap_or(1) as u64).sum::<u64>();
     let row_bytes = formats.iter().map(size).max().unwrap_or(0);
     if row_bytes > MAX_WIDTH as u64 {
         return Err("the format takes over 1 MB at a time. Use smaller counts".into());
@@ -112,8 +122,12 @@ fn parse_pieces(mut template: &[u8], size: Option<usize>) -> Option<Vec<Piece>> 
             (b'_', &[style @ (b'c' | b'p' | b'u'), ..], None | Some(1)) => (Piece::Data { spec, size: 1, style }, 1),
             (b'c', _, None | Some(1)) => (Piece::Data { spec, size: 1, style: 0 }, 0),
             (b's', ..) => (Piece::Data { size: size.or(spec.precision)?, spec, style: 0 }, 0),
-            (b'd' | b'i' | b'o' | b'u' | b'x' | b'X', _, None | Some(1 | 2 | 4 | 8)) => (Piece::Data { spec, size: size.unwrap_or(4), style: 0 }, 0),
-            (b'e' | b'E' | b'f' | b'g' | b'G', _, None | Some(4 | 8)) => (Piece::Data { spec, size: size.unwrap_or(8), style: 0 }, 0),
+            (b'd' | b'i' | b'o' | b'u' | b'x' | b'X', _, None | Some(1 | 2 | 4 | 8)) => {
+                (Piece::Data { spec, size: size.unwrap_or(4), style: 0 }, 0)
+            }
+            (b'e' | b'E' | b'f' | b'g' | b'G', _, None | Some(4 | 8)) => {
+                (Piece::Data { spec, size: size.unwrap_or(8), style: 0 }, 0)
+            }
             _ => return None,
         };
         pieces.push(piece);
@@ -145,7 +159,9 @@ impl Unit {
                 }
             }
         }
-        if count > 1 && matches!(self.pieces.last(), Some(Piece::Text(text)) if text.last().is_some_and(u8::is_ascii_whitespace)) {
+        if count > 1
+            && matches!(self.pieces.last(), Some(Piece::Text(text)) if text.last().is_some_and(u8::is_ascii_whitespace))
+        {
             out.pop();
         }
     }
@@ -158,7 +174,9 @@ fn write_data(spec: &Spec, bytes: &[u8], size: usize, style: u8, out: &mut Vec<u
         (b'c', _) => spec.bytes(out, c_character(byte).as_bytes()),
         (b'p', _) => spec.bytes(out, &[printable(&byte)]),
         (b'u', _) if !byte.is_ascii() => spec.bytes(out, &crate::words::hex_pair(byte)),
-        (b'u', _) => spec.bytes(out, if byte == b'\n' { b"lf" } else { control_name(byte).map_or(bytes, str::as_bytes) }),
+        (b'u', _) => {
+            spec.bytes(out, if byte == b'\n' { b"lf" } else { control_name(byte).map_or(bytes, str::as_bytes) })
+        }
         (_, b'c') => spec.padded(out, bytes, 1),
         (_, b's') => spec.bytes(out, &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]),
         (_, b'd' | b'i') => spec.integer(out, signed),

@@ -9,7 +9,17 @@ use crate::words::{choice, hex_pair, pad, put, quoted, width};
 const SPEC: &str = "A|address-radix= endian= j|skip-bytes= N|read-bytes= t|format= v|output-duplicates w|width=? \
                     a b c d f h i l o s x";
 const SHORTHANDS: [(&str, &str); 11] = [
-    ("a", "a"), ("b", "o1"), ("c", "c"), ("d", "u2"), ("f", "f4"), ("h", "x2"), ("i", "d4"), ("l", "d8"), ("o", "o2"), ("s", "d2"), ("x", "x2"),
+    ("a", "a"),
+    ("b", "o1"),
+    ("c", "c"),
+    ("d", "u2"),
+    ("f", "f4"),
+    ("h", "x2"),
+    ("i", "d4"),
+    ("l", "d8"),
+    ("o", "o2"),
+    ("s", "d2"),
+    ("x", "x2"),
 ];
 
 struct Format {
@@ -51,7 +61,11 @@ pub async fn run(process: &Process) -> Outcome {
             continue;
         }
         for (index, format) in formats.iter().enumerate() {
-            if index == 0 { address(source.offset - row.len() as u64, out) } else { pad(out, indent.len()) }
+            if index == 0 {
+                address(source.offset - row.len() as u64, out)
+            } else {
+                pad(out, indent.len())
+            }
             let (start, fields) = (out.len(), row_bytes / format.size);
             for (place, bytes) in row.chunks(format.size).enumerate() {
                 field.clear();
@@ -77,7 +91,11 @@ pub async fn run(process: &Process) -> Outcome {
 
 fn parse_formats(options: &Options) -> Result<Vec<Format>, Failure> {
     let shorthand = |name: &str| SHORTHANDS.iter().find(|(letter, _)| *letter == name).map(|(_, spec)| *spec);
-    let specs: Vec<_> = options.given.iter().filter_map(|(name, value)| if *name == "t" { value.as_deref() } else { shorthand(name) }).collect();
+    let specs: Vec<_> = options
+        .given
+        .iter()
+        .filter_map(|(name, value)| if *name == "t" { value.as_deref() } else { shorthand(name) })
+        .collect();
     let mut formats = Vec::new();
     for spec in if specs.is_empty() { vec!["o2"] } else { specs } {
         let mut letters = spec.chars().peekable();
@@ -130,7 +148,11 @@ impl Format {
                 let single = f32::from_bits(unsigned as u32);
                 let (value, shortest, least) = match self.size {
                     4 => (single.into(), format!("{single:e}"), if single.is_normal() { 6 } else { 1 }),
-                    _ => (f64::from_bits(unsigned), format!("{:e}", f64::from_bits(unsigned)), if f64::from_bits(unsigned).is_normal() { 15 } else { 1 }),
+                    _ => (
+                        f64::from_bits(unsigned),
+                        format!("{:e}", f64::from_bits(unsigned)),
+                        if f64::from_bits(unsigned).is_normal() { 15 } else { 1 },
+                    ),
                 };
                 let needed = shortest.bytes().take_while(|byte| *byte != b'e').filter(u8::is_ascii_digit).count();
                 Spec { conversion: b'g', precision: Some(needed.max(least)), ..Spec::default() }.float(out, value);

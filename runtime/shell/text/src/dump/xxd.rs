@@ -8,7 +8,22 @@ use crate::words::{MAX_WIDTH, about, hex_pair, pad, put};
 
 const SPEC: &str = "a b C c= d e g= i l= n= o= p r s= u";
 const LONG_NAMES: [&str; 16] = [
-    "autoskip", "bits", "cols", "groupsize", "include", "len", "length", "name", "offset", "ps", "plain", "postscript", "revert", "seek", "skip", "uppercase",
+    "autoskip",
+    "bits",
+    "cols",
+    "groupsize",
+    "include",
+    "len",
+    "length",
+    "name",
+    "offset",
+    "ps",
+    "plain",
+    "postscript",
+    "revert",
+    "seek",
+    "skip",
+    "uppercase",
 ];
 
 pub async fn run(process: &Process) -> Outcome {
@@ -20,7 +35,8 @@ pub async fn run(process: &Process) -> Outcome {
     let shortened = Process { name: process.name, args, out: process.out.clone(), context: process.context.clone() };
     let options = shortened.options("[OPTION]... [INFILE [OUTFILE]]", SPEC).await?;
     at_most(&options, 2)?;
-    let number = |name| options.value(name).map(|text| c_amount(text.trim_start_matches(['+', '-']), "number")).transpose();
+    let number =
+        |name| options.value(name).map(|text| c_amount(text.trim_start_matches(['+', '-']), "number")).transpose();
     let columns = number("c")?.map(|columns| columns.min(MAX_WIDTH as u64) as usize);
     let (path, mut skip) = (operand(&options, 0), number("s")?.unwrap_or(0));
     if options.has("r") {
@@ -49,10 +65,16 @@ pub async fn run(process: &Process) -> Outcome {
         None => {
             let style = options.last_of(&["b", "e"]);
             let columns = given_columns.unwrap_or(if style == Some("b") { 6 } else { 16 });
-            let group = number("g")?.unwrap_or(match style { Some("b") => 1, Some(_) => 4, None => 2 });
+            let group = number("g")?.unwrap_or(match style {
+                Some("b") => 1,
+                Some(_) => 4,
+                None => 2,
+            });
             let group = if group == 0 { columns } else { group.min(columns as u64) as usize };
             let (is_upper, is_decimal, shift) = (options.has("u"), options.has("d"), number("o")?.unwrap_or(0));
-            Layout { columns, group, style, is_upper, is_decimal, shift }.dump(&mut source, &out, options.has("a")).await?;
+            Layout { columns, group, style, is_upper, is_decimal, shift }
+                .dump(&mut source, &out, options.has("a"))
+                .await?;
         }
     }
     out.finish().await?;
@@ -81,7 +103,9 @@ async fn plain(source: &mut Source<'_>, out: &Writer, columns: usize, is_upper: 
 async fn include(source: &mut Source<'_>, out: &Writer, columns: usize, options: &Options) -> Result<(), Failure> {
     let name = options.value("n").or(Some(operand(options, 0)).filter(|path| *path != "-")).map(|name| {
         let lead = if name.starts_with(|c: char| c.is_ascii_digit()) { "__" } else { "" };
-        lead.chars().chain(name.bytes().map(|byte| if byte.is_ascii_alphanumeric() { byte.into() } else { '_' })).collect::<String>()
+        lead.chars()
+            .chain(name.bytes().map(|byte| if byte.is_ascii_alphanumeric() { byte.into() } else { '_' }))
+            .collect::<String>()
     });
     let cased = |name: String| if options.has("C") { name.to_uppercase() } else { name };
     if let Some(name) = &name {
@@ -90,8 +114,15 @@ async fn include(source: &mut Source<'_>, out: &Writer, columns: usize, options:
     let (mut row, mut count, is_upper) = (Vec::new(), 0u64, options.has("u"));
     while source.read(columns, &mut row).await? {
         for (place, byte) in row.iter().enumerate() {
-            let before = if place > 0 { ", " } else if count > 0 { ",\n  " } else { "  " };
-            out.buffer().extend(before.bytes().chain(if is_upper { *b"0X" } else { *b"0x" }).chain(hex(*byte, is_upper)));
+            let before = if place > 0 {
+                ", "
+            } else if count > 0 {
+                ",\n  "
+            } else {
+                "  "
+            };
+            out.buffer()
+                .extend(before.bytes().chain(if is_upper { *b"0X" } else { *b"0x" }).chain(hex(*byte, is_upper)));
         }
         count += row.len() as u64;
         out.send_if_full().await?;
@@ -139,7 +170,11 @@ impl Layout {
 
     fn write(&self, offset: u64, row: &[u8], out: &mut Vec<u8>) {
         let offset = offset.wrapping_add(self.shift);
-        if self.is_decimal { put!(out, "{offset:08}: ") } else { put!(out, "{offset:08x}: ") }
+        if self.is_decimal {
+            put!(out, "{offset:08}: ")
+        } else {
+            put!(out, "{offset:08x}: ")
+        }
         let digits = if self.style == Some("b") { 8 } else { 2 };
         let text_start = out.len() + self.columns * digits + self.columns.div_ceil(self.group) + 1;
         for group in row.chunks(self.group) {

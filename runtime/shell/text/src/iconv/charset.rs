@@ -13,7 +13,11 @@ pub const NAMES: &str = "ASCII UTF-8 UTF-16 UTF-16LE UTF-16BE UTF-32 UTF-32LE UT
 pub enum Charset {
     Utf8,
     /// UTF-16 or UTF-32.
-    Wide { size: usize, is_big_endian: bool, has_mark: bool },
+    Wide {
+        size: usize,
+        is_big_endian: bool,
+        has_mark: bool,
+    },
     /// ASCII, and these characters for the bytes above it.
     Single(Vec<Option<char>>),
     Multi(&'static Encoding, Box<Encoder>),
@@ -34,7 +38,9 @@ impl Charset {
         let label = match &plain[..] {
             "" | "utf8" => return Some(Self::Utf8),
             "ascii" | "usascii" | "ansix3.41968" | "us" => return Some(Self::Single(vec![None; 128])),
-            "iso88591" | "latin1" | "l1" | "cp819" | "88591" => return Some(Self::Single(('\u{80}'..='ÿ').map(Some).collect())),
+            "iso88591" | "latin1" | "l1" | "cp819" | "88591" => {
+                return Some(Self::Single(('\u{80}'..='ÿ').map(Some).collect()));
+            }
             "cp437" | "ibm437" | "437" => return Some(Self::Single(CP437.chars().map(Some).collect())),
             "cp850" | "ibm850" | "850" => return Some(Self::Single(CP850.chars().map(Some).collect())),
             "utf16" | "unicode" => return wide(2, false, true),
@@ -53,14 +59,19 @@ impl Charset {
             "macroman" => "macintosh",
             plain => plain,
         };
-        let encoding = Encoding::for_label_no_replacement(name.as_bytes()).or(Encoding::for_label_no_replacement(label.as_bytes()))?;
+        let encoding = Encoding::for_label_no_replacement(name.as_bytes())
+            .or(Encoding::for_label_no_replacement(label.as_bytes()))?;
         if !encoding.is_single_byte() {
             return Some(Self::Multi(encoding, encoding.new_encoder().into()));
         }
         let is_iso = plain.starts_with("iso") || plain.starts_with('l');
         let character = |byte: u8| match byte {
             ..0xa0 if is_iso => Some(byte.into()),
-            _ => encoding.decode_without_bom_handling_and_without_replacement(&[byte])?.chars().next().filter(|c| !c.is_control()),
+            _ => encoding
+                .decode_without_bom_handling_and_without_replacement(&[byte])?
+                .chars()
+                .next()
+                .filter(|c| !c.is_control()),
         };
         Some(Self::Single((0x80..=0xff).map(character).collect()))
     }
@@ -94,29 +105,40 @@ impl Charset {
             }
             Self::Wide { size, mut is_big_endian, has_mark } => {
                 let unit = |at: usize, is_big_endian: bool| {
-                    let (digits, add) = (bytes.get(at..at + size)?.iter(), |value, byte: &u8| value << 8 | u32::from(*byte));
+                    let (digits, add) =
+                        (bytes.get(at..at + size)?.iter(), |value, byte: &u8| value << 8 | u32::from(*byte));
                     Some(if is_big_endian { digits.fold(0, add) } else { digits.rfold(0, add) })
                 };
-                if let Some(order) = [false, true].into_iter().find(|order| has_mark && unit(0, *order) == Some(0xfeff)) {
+                if let Some(order) = [false, true].into_iter().find(|order| has_mark && unit(0, *order) == Some(0xfeff))
+                {
                     (is_big_endian, at) = (order, size);
                 }
                 while at < bytes.len() {
                     let (code, length) = match (unit(at, is_big_endian), unit(at + size, is_big_endian)) {
-                        (Some(high @ 0xd800..0xdc00), Some(low @ 0xdc00..0xe000)) if size == 2 => (Some(0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff)), 4),
+                        (Some(high @ 0xd800..0xdc00), Some(low @ 0xdc00..0xe000)) if size == 2 => {
+                            (Some(0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff)), 4)
+                        }
                         (Some(0xd800..0xdc00), None) => (None, size),
                         (code, _) => (code, size),
                     };
-                    let decoded = |code| char::from_u32(code).map_or(Decoded::Illegal(size), |c| Decoded::Character(c, length));
+                    let decoded =
+                        |code| char::from_u32(code).map_or(Decoded::Illegal(size), |c| Decoded::Character(c, length));
                     take(code.map_or(Decoded::Incomplete, decoded), &mut at)?;
                 }
             }
             Self::Multi(encoding, _) => {
-                let (mut decoder, mut text, mut read) = (encoding.new_decoder_without_bom_handling(), String::with_capacity(4096), 0);
+                let (mut decoder, mut text, mut read) =
+                    (encoding.new_decoder_without_bom_handling(), String::with_capacity(4096), 0);
                 loop {
                     text.clear();
-                    let (result, length) = decoder.decode_to_string_without_replacement(&bytes[read..], &mut text, true);
+                    let (result, length) =
+                        decoder.decode_to_string_without_replacement(&bytes[read..], &mut text, true);
                     read += length;
-                    let (bad, after) = if let DecoderResult::Malformed(bad, after) = result { (bad.into(), after.into()) } else { (0usize, 0usize) };
+                    let (bad, after) = if let DecoderResult::Malformed(bad, after) = result {
+                        (bad.into(), after.into())
+                    } else {
+                        (0usize, 0usize)
+                    };
                     take(Decoded::Text(&text, (read - after - bad).saturating_sub(at)), &mut at)?;
                     match result {
                         DecoderResult::InputEmpty => break,
@@ -147,11 +169,16 @@ impl Charset {
                 if marks {
                     put(0xfeff);
                 }
-                if *size == 4 { put(c.into()) } else { c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put((*unit).into())) }
+                if *size == 4 {
+                    put(c.into())
+                } else {
+                    c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put((*unit).into()))
+                }
             }
             Self::Multi(_, encoder) => {
                 out.reserve(16);
-                let (result, _) = encoder.encode_from_utf8_to_vec_without_replacement(c.encode_utf8(&mut [0; 4]), out, false);
+                let (result, _) =
+                    encoder.encode_from_utf8_to_vec_without_replacement(c.encode_utf8(&mut [0; 4]), out, false);
                 return result == EncoderResult::InputEmpty;
             }
         }
@@ -189,7 +216,11 @@ mod tests {
             });
             assert_eq!((whole, back), (Ok(()), kept), "{name}");
             let noise: Vec<_> = (0..999).map(|_| random.u8(..)).collect();
-            assert_eq!(charset.decode(&noise, |_, at| if at <= noise.len() { Ok(()) } else { Err(at) }), Ok(()), "{name}");
+            assert_eq!(
+                charset.decode(&noise, |_, at| if at <= noise.len() { Ok(()) } else { Err(at) }),
+                Ok(()),
+                "{name}"
+            );
         }
     }
 }

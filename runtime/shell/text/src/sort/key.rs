@@ -42,7 +42,8 @@ impl Keys {
         let mut global: String =
             options.given.iter().map(|(name, _)| *name).filter(|name| MODIFIERS.contains(name)).collect();
         for word in options.values("sort") {
-            let word = choice(word, "sort", &["general-numeric", "human-numeric", "month", "numeric", "random", "version"])?;
+            let word =
+                choice(word, "sort", &["general-numeric", "human-numeric", "month", "numeric", "random", "version"])?;
             global.extend("ghMnRV".chars().find(|letter| word.starts_with(letter.to_ascii_lowercase())));
         }
         let mut keys = options.values("k").map(|spec| Key::parse(spec, &global)).collect::<Result<Vec<_>, _>>()?;
@@ -54,7 +55,9 @@ impl Keys {
             Some([]) => return Err("empty tab".into()),
             Some([byte]) => Some(*byte),
             Some(b"\\0") => Some(0),
-            Some(long) => return Err(format!("multi-character tab {}", quoted(&text::decode(long).replace('\\', "\\\\"))).into()),
+            Some(long) => {
+                return Err(format!("multi-character tab {}", quoted(&text::decode(long).replace('\\', "\\\\"))).into());
+            }
         };
         let breaks_ties = keys.is_empty() || options.last_of(&["s", "u"]).is_none();
         Ok(Self { keys, separator, seed, breaks_ties, is_reversed: options.has("r") })
@@ -142,7 +145,8 @@ impl Key {
             letters = global.into();
             end.iter_mut().chain([&mut start]).for_each(|position| position.skips_blanks = global.contains('b'));
         }
-        let first_of = |choices: &str| choices.bytes().find(|letter| letters.contains(char::from(*letter))).unwrap_or(0);
+        let first_of =
+            |choices: &str| choices.bytes().find(|letter| letters.contains(char::from(*letter))).unwrap_or(0);
         if ["n", "g", "h", "M", "VRdi"].iter().filter(|group| first_of(group) != 0).count() > 1 {
             let given: String = "dfgihMnRV".chars().filter(|letter| letters.contains(*letter)).collect();
             return Err(format!("options '-{given}' are incompatible").into());

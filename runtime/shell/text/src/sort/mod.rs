@@ -69,7 +69,11 @@ async fn read_all(process: &Process, paths: &[String], end: u8) -> Result<(Vec<u
         if all.len() + bytes.len() > MAX_HELD_BYTES {
             return Err(Failure::too_large("the input"));
         }
-        if all.is_empty() { all = bytes } else { all.extend(bytes) }
+        if all.is_empty() {
+            all = bytes
+        } else {
+            all.extend(bytes)
+        }
         if all.last().is_some_and(|last| *last != end) {
             all.reserve_exact(1);
             all.push(end);

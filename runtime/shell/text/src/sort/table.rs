@@ -148,6 +148,9 @@ fn sort_by_bytes<'a>(entries: &mut [Entry], key: impl Fn(u32) -> &'a [u8], mut o
 fn chunk(bytes: &[u8]) -> u64 {
     match bytes.first_chunk() {
         Some(eight) => u64::from_be_bytes(*eight) & !0xff | 8,
-        None => bytes.iter().zip((1..8).rev()).fold(bytes.len() as u64, |chunk, (byte, place)| chunk | u64::from(*byte) << (8 * place)),
+        None => bytes
+            .iter()
+            .zip((1..8).rev())
+            .fold(bytes.len() as u64, |chunk, (byte, place)| chunk | u64::from(*byte) << (8 * place)),
     }
 }

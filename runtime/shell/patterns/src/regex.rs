@@ -160,6 +160,20 @@ impl Regex {
         Ok(Self { engine: engine.into(), dialect })
     }
 
+    /// A pattern of [`Syntax::Rust`] or Perl's that matches just `text`.
+    pub fn escape(text: &str) -> String {
+        regex_syntax::escape(text)
+    }
+
+    /// False if it can neither match a newline nor tell where one is.
+    pub fn may_span_lines(&self) -> bool {
+        match &*self.engine {
+            Engine::Literal(_) => false,
+            Engine::Automaton(automaton) => automaton.may_span_lines,
+            Engine::Backtracker(_) => true,
+        }
+    }
+
     /// Not counting group 0.
     pub fn group_count(&self) -> usize {
         match &*self.engine {
@@ -254,6 +268,10 @@ pub struct Scan<'a> {
 }
 
 impl Scan<'_> {
+    pub fn starting_at(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
     /// The next match, with its groups if there is a place for them.
     pub fn advance(&mut self, mut captures: Option<&mut Captures>) -> Result<Option<Range<usize>>, String> {
         loop {

@@ -20,6 +20,7 @@ pub struct Automaton {
     /// Present where the match that Perl would take might be shorter than the one that POSIX does.
     longest: Option<(Hir, OnceCell<Result<Searcher, String>>)>,
     groups: usize,
+    pub may_span_lines: bool,
 }
 
 struct Searcher {
@@ -70,7 +71,8 @@ impl Automaton {
         let first = Searcher::new(&hir, MatchKind::LeftmostFirst)?;
         let has_one_length = hir.properties().minimum_len() == hir.properties().maximum_len();
         let may_be_short = dialect.takes_longest() && !has_one_length && has_choice(&hir);
-        Ok(Self { first, longest: may_be_short.then(|| (hir, OnceCell::new())), groups })
+        let may_span_lines = hir.properties().look_set().contains_anchor() || has_newline(&hir);
+        Ok(Self { may_span_lines, first, longest: may_be_short.then(|| (hir, OnceCell::new())), groups })
     }
 
     pub fn group_count(&self) -> usize {
@@ -123,6 +125,17 @@ fn has_choice(hir: &Hir) -> bool {
             _ => sub.properties().minimum_len() != Some(1) || sub.properties().maximum_len() != Some(1),
         },
         kind => kind.subs().iter().any(has_choice),
+    }
+}
+
+fn has_newline(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+        }
+        HirKind::Class(Class::Bytes(class)) => class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n')),
+        kind => kind.subs().iter().any(has_newline),
     }
 }
 

@@ -1,0 +1,92 @@
+//! `sed`.
+
+mod editor;
+mod input;
+mod lexer;
+mod output;
+mod parser;
+mod program;
+mod replacement;
+
+use deskhand_shell_kit::{Failure, Options, Outcome, Process, text};
+use deskhand_shell_patterns::{Dialect, Syntax};
+
+use editor::Editor;
+
+const USAGE: &str = "[OPTION]... {SCRIPT | -e SCRIPT... | -f FILE} [FILE]...\nAs GNU sed, without --debug and --posix.";
+const SPEC: &str = "n|quiet|silent e|expression= f|file= E|r|regexp-extended i|in-place=? l|line-length= s|separate \
+    z|null-data|zero-terminated u|unbuffered b|binary sandbox follow-symlinks";
+
+/// One `-e` or `-f`.
+struct Piece {
+    file: Option<String>,
+    script: Vec<u8>,
+}
+
+pub async fn run(process: &Process) -> Outcome {
+    let mut options = process.options(USAGE, SPEC).await?;
+    let pieces = pieces(process, &mut options).await?;
+    let script = pieces.iter().map(|piece| &piece.script[..]).collect::<Vec<_>>().join(&b'\n');
+    let dialect = Dialect::from(if options.has("E") { Syntax::Extended } else { Syntax::Basic }).in_locale_of(process);
+    let program = parser::parse(&script, dialect, options.has("sandbox")).map_err(|error| error.told(&pieces))?;
+    if options.has("i") && options.operands.is_empty() {
+        return Err("no input files".into());
+    }
+    let is_quiet = options.has("n") || script.starts_with(b"#n\n") || script == b"#n";
+    Editor::new(process, &options, &program, is_quiet).await?.run().await
+}
+
+async fn pieces(process: &Process, options: &mut Options) -> Result<Vec<Piece>, Failure> {
+    let mut pieces = Vec::new();
+    for (name, value) in &options.given {
+        match (*name, value) {
+            ("e", Some(script)) => pieces.push(Piece { file: None, script: text::encode(script).into() }),
+            ("f", Some(path)) => {
+                let reader = process.input(path).await;
+                let script = reader.map_err(|error| format!("couldn't open file {path}: {error}"))?.all().await?;
+                pieces.push(Piece { file: Some(path.clone()), script });
+            }
+            _ => {}
+        }
+    }
+    if pieces.is_empty() {
+        if options.operands.is_empty() {
+            process.print_error(&format!("Usage: sed {USAGE}\n")).await;
+            return Err(Failure::Status(1));
+        }
+        pieces.push(Piece { file: None, script: text::encode(&options.operands.remove(0)).into() });
+    }
+    Ok(pieces)
+}
+
+/// A fault in the script, and how much had been read when it showed.
+struct ScriptError {
+    message: String,
+    read: Option<usize>,
+}
+
+impl ScriptError {
+    fn told(self, pieces: &[Piece]) -> String {
+        let Some(mut read) = self.read else { return self.message };
+        let mut expressions = 0;
+        for Piece { file, script } in pieces {
+            expressions += usize::from(file.is_none());
+            if read <= script.len() + 1 {
+                let read = &script[..read.min(script.len())];
+                let line = 1 + read.iter().rev().skip(1).filter(|byte| **byte == b'\n').count();
+                return match file {
+                    Some(file) => format!("file {file} line {line}: {}", self.message),
+                    None => format!("-e expression #{expressions}, char {}: {}", read.len(), self.message),
+                };
+            }
+            read -= script.len() + 1;
+        }
+        self.message
+    }
+}
+
+/// Reports a file that cannot be written, for which sed has a status of its own.
+async fn give_up(process: &Process, message: String) -> Failure {
+    process.warn(&message).await;
+    Failure::Status(4)
+}

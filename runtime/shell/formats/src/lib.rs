@@ -4,3 +4,4 @@ pub mod escapes;
 pub mod printf;
 pub mod size;
 pub mod time;
+pub mod mode;

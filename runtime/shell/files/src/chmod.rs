@@ -17,7 +17,9 @@ pub async fn set_mode(process: &Process, path: &str, mode: u32) -> Result<(), St
 
 pub async fn run(process: &Process) -> Outcome {
     // `-x` is a mode, not an option.
-    let is_removal = |arg: &String| arg.len() > 1 && arg.starts_with('-') && !arg.starts_with("--") && changed(0, arg, false).is_some();
+    let is_removal = |arg: &String| {
+        arg.len() > 1 && arg.starts_with('-') && !arg.starts_with("--") && changed(0, arg, false).is_some()
+    };
     let (flags, rest) = process.args.split_at(process.args.iter().take_while(|arg| *arg != "--").count());
     let (removals, flags): (Vec<_>, Vec<_>) = flags.iter().cloned().partition(is_removal);
     let (args, out, context) = ([&flags, rest].concat(), process.out.clone(), process.context.clone());

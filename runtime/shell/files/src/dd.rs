@@ -28,7 +28,11 @@ impl<'a> Operands<'a> {
                 Some((_, known)) => value.split(',').all(|item| known.split(' ').any(|word| word == item)),
                 None => ["if", "of", "bs", "ibs", "obs", "count", "skip", "seek"].contains(&key),
             };
-            if is_known { Ok((key, value)) } else { Err(format!("unrecognized operand {}\nUsage: dd {USAGE}", quoted(arg))) }
+            if is_known {
+                Ok((key, value))
+            } else {
+                Err(format!("unrecognized operand {}\nUsage: dd {USAGE}", quoted(arg)))
+            }
         };
         args.iter().map(one).collect::<Result<_, _>>().map(Self)
     }
@@ -60,7 +64,8 @@ impl<'a> Operands<'a> {
 
     /// `count`, `skip` or `seek` in bytes.
     fn extent(&self, key: &str, flags: &str, block: u64) -> Result<Option<u64>, String> {
-        let is_bytes = self.has(flags, &format!("{key}_bytes")) || self.value(key).is_some_and(|text| text.ends_with('B'));
+        let is_bytes =
+            self.has(flags, &format!("{key}_bytes")) || self.value(key).is_some_and(|text| text.ends_with('B'));
         Ok(self.number(key)?.map(|count| count.saturating_mul(if is_bytes { 1 } else { block })))
     }
 
@@ -124,7 +129,8 @@ pub async fn run(process: &Process) -> Outcome {
         write_at(process, path, seek, &patched.take(), keeps).await.map_err(cannot("error writing", path))?;
     }
     if !operands.has("status", "none") {
-        let records = |bytes: u64, block| format!("{}+{} records", bytes / block, u8::from(!bytes.is_multiple_of(block)));
+        let records =
+            |bytes: u64, block| format!("{}+{} records", bytes / block, u8::from(!bytes.is_multiple_of(block)));
         process.print_error(&format!("{} in\n{} out\n", records(read, in_block), records(written, out_block))).await;
         if !operands.has("status", "noxfer") {
             let seconds = process.machine.host.now_ms().saturating_sub(started) as f64 / 1000.0;

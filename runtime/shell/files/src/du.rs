@@ -55,7 +55,9 @@ pub async fn run(process: &Process) -> Outcome {
         return Err("cannot both summarize and show all entries".into());
     }
     let deepest = match (options.has("s"), options.number("d")?) {
-        (true, Some(depth @ 1..)) => return Err(format!("warning: summarizing conflicts with --max-depth={depth}").into()),
+        (true, Some(depth @ 1..)) => {
+            return Err(format!("warning: summarizing conflicts with --max-depth={depth}").into());
+        }
         (true, _) => 0,
         (false, depth) => depth.unwrap_or(usize::MAX),
     };

@@ -101,7 +101,17 @@ mod tests {
     #[test]
     fn a_damaged_file_of_any_kind_is_still_described() {
         let starts: [&[u8]; 11] = [
-            b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"GIF89a", b"PK\x03\x04", b"\x1f\x8b\x08", b"%PDF-", b"\xff\xfe", b"#!", b"BM", b"RIFF", b"{",
+            b"\x89PNG\r\n\x1a\n",
+            b"\xff\xd8\xff",
+            b"GIF89a",
+            b"PK\x03\x04",
+            b"\x1f\x8b\x08",
+            b"%PDF-",
+            b"\xff\xfe",
+            b"#!",
+            b"BM",
+            b"RIFF",
+            b"{",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..10_000 {

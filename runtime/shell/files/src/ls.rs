@@ -33,7 +33,8 @@ pub async fn run(process: &Process) -> Outcome {
     let settings = &Settings::new(process, &options)?;
     let operands = if options.operands.is_empty() { vec![".".into()] } else { options.operands.clone() };
     let (mut items, mut status) = (Vec::new(), 0);
-    let mut stats = stream::iter(&operands).map(|path| async move { (path, process.stat(path).await) }).buffered(IN_FLIGHT);
+    let mut stats =
+        stream::iter(&operands).map(|path| async move { (path, process.stat(path).await) }).buffered(IN_FLIGHT);
     while let Some((path, stat)) = stats.next().await {
         match stat {
             Ok(stat) => items.push(Item { name: path.clone(), path: path.clone(), stat }),
@@ -73,7 +74,8 @@ pub async fn run(process: &Process) -> Outcome {
 async fn sections_of(process: &Process, settings: &Settings<'_>, path: String) -> Vec<Section> {
     let items = read(process, settings, &path).await;
     let is_entered = |item: &&Item| item.stat.is_dir && settings.options.has("R") && !matches!(&*item.name, "." | "..");
-    let mut sections: Vec<_> = items.iter().flatten().filter(is_entered).map(|dir| Section::Heading(dir.path.clone())).collect();
+    let mut sections: Vec<_> =
+        items.iter().flatten().filter(is_entered).map(|dir| Section::Heading(dir.path.clone())).collect();
     sections.insert(0, Section::Contents(path, items));
     sections
 }
@@ -83,7 +85,12 @@ async fn read(process: &Process, settings: &Settings<'_>, dir: &str) -> Result<V
     let mut items: Vec<_> = if settings.needs_stats() {
         process.list(dir).await?.into_iter().map(|entry| item(entry.name, entry.stat)).collect()
     } else {
-        process.names(dir).await?.into_iter().map(|(name, is_dir)| item(name, Stat { is_dir, ..Stat::default() })).collect()
+        process
+            .names(dir)
+            .await?
+            .into_iter()
+            .map(|(name, is_dir)| item(name, Stat { is_dir, ..Stat::default() }))
+            .collect()
     };
     for name in ["..", "."].into_iter().filter(|name| settings.shows(name)) {
         items.insert(0, item(name.into(), process.stat(&join(dir, name)).await?));

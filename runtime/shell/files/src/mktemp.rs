@@ -32,7 +32,8 @@ pub async fn run(process: &Process) -> Outcome {
         return Err(format!("invalid template, {}; with --tmpdir, it may not be absolute", quoted(template)).into());
     }
     let dirs = [options.value("p"), options.value("tmpdir"), process.variable("TMPDIR")];
-    let stem = join(if is_placed { dirs.into_iter().flatten().find(|dir| !dir.is_empty()).unwrap_or(TMP) } else { "" }, stem);
+    let stem =
+        join(if is_placed { dirs.into_iter().flatten().find(|dir| !dir.is_empty()).unwrap_or(TMP) } else { "" }, stem);
     let count = pattern.bytes().rev().take_while(|byte| *byte == b'X').count();
     let mut made = Err(FileErrorKind::Exists.into());
     for _ in 0..TRIES {

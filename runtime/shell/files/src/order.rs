@@ -8,7 +8,9 @@ pub fn version_key(name: &str) -> impl Ord + use<> {
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '~')
     };
     let mut stem = name;
-    while let Some((before, _)) = stem.rsplit_once('.').filter(|(before, part)| !before.is_empty() && is_extension(part)) {
+    while let Some((before, _)) =
+        stem.rsplit_once('.').filter(|(before, part)| !before.is_empty() && is_extension(part))
+    {
         stem = before;
     }
     (rank, weights(stem.as_bytes()), weights(name.as_bytes()))

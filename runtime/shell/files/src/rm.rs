@@ -25,7 +25,9 @@ pub async fn run(process: &Process) -> Outcome {
         (Some("interactive"), None | Some("always" | "yes")) => Some("i"),
         (Some("interactive"), Some("once")) => Some("I"),
         (Some("interactive"), Some("never" | "no" | "none")) => options.last_of(&["f"]),
-        (Some("interactive"), Some(when)) => return Err(format!("invalid argument '{when}' for '--interactive'").into()),
+        (Some("interactive"), Some(when)) => {
+            return Err(format!("invalid argument '{when}' for '--interactive'").into());
+        }
         (manner, _) => manner,
     };
     let (recursive, empty_dirs, verbose) = (options.has("r"), options.has("d"), options.has("v"));
@@ -78,7 +80,8 @@ impl Removal<'_> {
                 let found = match step {
                     Step::Found(dir) if dir.is_dir && self.recursive => {
                         let is_full = self.asks && process.names(&dir.path).await.is_ok_and(|names| !names.is_empty());
-                        if is_full && !confirms(process, &format!("descend into directory {}", quoted(&dir.path))).await {
+                        if is_full && !confirms(process, &format!("descend into directory {}", quoted(&dir.path))).await
+                        {
                             steps.prune();
                             spared.push(dir.path);
                         }
@@ -99,7 +102,11 @@ impl Removal<'_> {
                 told += &line_if(self.verbose, format!("removed {name}"));
             }
         }
-        if self.asks { Ok(told) } else { remove(process, path, self.recursive).await.map_or_else(failed, |()| Ok(told)) }
+        if self.asks {
+            Ok(told)
+        } else {
+            remove(process, path, self.recursive).await.map_or_else(failed, |()| Ok(told))
+        }
     }
 }
 

@@ -11,7 +11,8 @@ use crate::names::{USER, USER_ID, quoted};
 use crate::report::{IN_FLIGHT, cannot, each, required};
 use crate::units::on_disk;
 
-const USAGE: &str = "[-c FORMAT] FILE...\nA file has one time, when it was modified, and one owner. There is no BSD -f FORMAT.";
+const USAGE: &str =
+    "[-c FORMAT] FILE...\nA file has one time, when it was modified, and one owner. There is no BSD -f FORMAT.";
 const FULL: &str = "  File: %n\n  Size: %-10s\tBlocks: %-10b IO Block: %-6o %F\nDevice: 0,0\tInode: %-11i Links: %h\n\
                     Access: (%04a/%10.10A)  Uid: (%5u/%8U)   Gid: (%5g/%8G)\nAccess: %x\nModify: %y\nChange: %z\n \
                     Birth: %w";
@@ -68,7 +69,8 @@ impl Subject<'_> {
 
     fn field(&self, spec: &str, letter: u8) -> Vec<u8> {
         let number = |digits: &str| digits.parse().ok().map(|number: usize| number.min(MAX_WIDTH));
-        let (spec, precision) = spec.split_once('.').map_or((spec, None), |(spec, digits)| (spec, Some(number(digits))));
+        let (spec, precision) =
+            spec.split_once('.').map_or((spec, None), |(spec, digits)| (spec, Some(number(digits))));
         let (flags, width) = spec.split_at(spec.find(|c| ('1'..='9').contains(&c)).unwrap_or(spec.len()));
         let is_text = b"AFGUnNmwxyz".contains(&letter);
         let mut value = self.value(letter);

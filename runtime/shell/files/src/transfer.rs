@@ -14,7 +14,8 @@ use deskhand_shell_kit::{Failure, FileErrorKind, FileOp, Options, Outcome, Proce
 use crate::names::{base, is_same_file, quoted};
 use crate::report::{Done, cannot, confirms, line_if, tell};
 
-const USAGE: &str = "SOURCE... TARGET\nIn /workspace a backup is NAME.N.bak, since the browser refuses names that end in ~.";
+const USAGE: &str =
+    "SOURCE... TARGET\nIn /workspace a backup is NAME.N.bak, since the browser refuses names that end in ~.";
 const CP: &str = "a|archive b backup=? f|force i|interactive n|no-clobber p preserve=? no-preserve= parents \
                   r|R|recursive remove-destination S|suffix= strip-trailing-slashes t|target-directory= \
                   T|no-target-directory u|update v|verbose d H L|dereference P|no-dereference reflink=? sparse= \
@@ -61,7 +62,11 @@ pub async fn mv(process: &Process) -> Outcome {
 }
 
 /// Each source with its target, as they are to be shown.
-pub async fn pairs(process: &Process, options: &Options, keeps_parents: bool) -> Result<Vec<(String, String)>, Failure> {
+pub async fn pairs(
+    process: &Process,
+    options: &Options,
+    keeps_parents: bool,
+) -> Result<Vec<(String, String)>, Failure> {
     let (target, sources) = match (options.value("t"), &options.operands[..]) {
         (_, []) => return Err("missing file operand".into()),
         (Some(_), _) if options.has("T") => {
@@ -72,7 +77,8 @@ pub async fn pairs(process: &Process, options: &Options, keeps_parents: bool) ->
         (None, [_, _, extra, ..]) if options.has("T") => return Err(format!("extra operand {}", quoted(extra)).into()),
         (None, [sources @ .., target]) => (target.as_str(), sources),
     };
-    let is_dir = process.stat(target).await.and_then(|stat| stat.is_dir.then_some(()).ok_or(FileErrorKind::NotDir.into()));
+    let is_dir =
+        process.stat(target).await.and_then(|stat| stat.is_dir.then_some(()).ok_or(FileErrorKind::NotDir.into()));
     if let [source] = sources
         && !options.has("t")
         && !keeps_parents

@@ -40,7 +40,8 @@ struct Chooser<'a> {
 
 pub async fn run(process: &Process) -> Outcome {
     let options = &process.options("[DIRECTORY]...\nA directory's own size is 0.", SPEC).await?;
-    let deepest = options.number("L").ok().filter(|level| *level != Some(0)).ok_or("Invalid level, must be greater than 0.")?;
+    let deepest =
+        options.number("L").ok().filter(|level| *level != Some(0)).ok_or("Invalid level, must be greater than 0.")?;
     let (deepest, chooser) = (deepest.unwrap_or(usize::MAX), &Chooser::new(process, options)?);
     let (mut nodes, mut status) = (Vec::<Node>::new(), 0);
     for path in if options.operands.is_empty() { vec![".".into()] } else { options.operands.clone() } {
@@ -89,7 +90,8 @@ fn settle(nodes: Vec<Node>, options: &Options, deepest: usize) -> Vec<Node> {
 
 impl<'a> Chooser<'a> {
     fn new(process: &'a Process, options: &'a Options) -> Result<Self, Failure> {
-        let pattern = |text: &str| (PathGlob::new(text.trim_end_matches('/'), options.has("ignore-case")), text.ends_with('/'));
+        let pattern =
+            |text: &str| (PathGlob::new(text.trim_end_matches('/'), options.has("ignore-case")), text.ends_with('/'));
         let patterns = |name| options.values(name).flat_map(|list| list.split('|')).map(pattern).collect();
         let order = match options.last_of(&["v", "t", "c", "U", "sort"]) {
             Some("v") => "version",
@@ -98,7 +100,9 @@ impl<'a> Chooser<'a> {
             _ => "name",
         };
         if !["name", "version", "size", "mtime", "ctime", "none"].contains(&order) {
-            return Err(format!("Sort type '{order}' not valid, should be one of: name,version,size,mtime,ctime,none").into());
+            return Err(
+                format!("Sort type '{order}' not valid, should be one of: name,version,size,mtime,ctime,none").into()
+            );
         }
         let most_entries = options.number("filelimit")?.filter(|most| *most > 0);
         Ok(Self { process, options, wanted: patterns("P"), unwanted: patterns("I"), order, most_entries })
@@ -122,12 +126,16 @@ impl<'a> Chooser<'a> {
         let Self { process, options, .. } = self;
         let depth = dir.depth + 1;
         let problem = |text: String| vec![Node { depth, problem: Some(text), ..Node::default() }];
-        let listed: Result<Vec<_>, _> = if options.last_of(&["p", "s", "h", "si", "du", "D", "F", "t", "c", "sort"]).is_some() {
-            process.list(&dir.path).await.map(|entries| entries.into_iter().map(|entry| (entry.name, entry.stat)).collect())
-        } else {
-            let entry = |(name, is_dir)| (name, Stat { is_dir, ..Stat::default() });
-            process.names(&dir.path).await.map(|names| names.into_iter().map(entry).collect())
-        };
+        let listed: Result<Vec<_>, _> =
+            if options.last_of(&["p", "s", "h", "si", "du", "D", "F", "t", "c", "sort"]).is_some() {
+                process
+                    .list(&dir.path)
+                    .await
+                    .map(|entries| entries.into_iter().map(|entry| (entry.name, entry.stat)).collect())
+            } else {
+                let entry = |(name, is_dir)| (name, Stat { is_dir, ..Stat::default() });
+                process.names(&dir.path).await.map(|names| names.into_iter().map(entry).collect())
+            };
         let Ok(listed) = listed else { return problem("error opening dir".into()) };
         let (mut rules, whole) = (dir.rules, process.absolute(&dir.path));
         if options.has("gitignore") && listed.iter().any(|(name, _)| name == ".gitignore") {

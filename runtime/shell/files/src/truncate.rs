@@ -47,6 +47,7 @@ pub async fn run(process: &Process) -> Outcome {
 
 /// The size of a file that is to be made in memory, if it may be.
 pub fn held(size: u64) -> Result<usize, FileError> {
-    let refusal = || FileError::new(FileErrorKind::Full, format!("File too large: the limit is {} MB", MAX_HELD_BYTES >> 20));
+    let refusal =
+        || FileError::new(FileErrorKind::Full, format!("File too large: the limit is {} MB", MAX_HELD_BYTES >> 20));
     usize::try_from(size).ok().filter(|size| *size <= MAX_HELD_BYTES).ok_or_else(refusal)
 }

@@ -50,7 +50,11 @@ const MARKS: &[(usize, &[u8], &str, &str)] = &[
 const OFFICE: [(&[u8], &str, &str); 3] = [
     (b"word/", "Microsoft Word 2007+", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
     (b"xl/", "Microsoft Excel 2007+", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    (b"ppt/", "Microsoft PowerPoint 2007+", "application/vnd.openxmlformats-officedocument.presentationml.presentation"),
+    (
+        b"ppt/",
+        "Microsoft PowerPoint 2007+",
+        "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+    ),
 ];
 
 /// Packages whose first member names their type.
@@ -66,22 +70,31 @@ pub fn identify(bytes: &[u8], last: &[u8]) -> Option<Kind> {
         [b'P', b'K', 3, 4, ..] => zip(bytes),
         [0x1f, 0x8b, ..] => gzip(bytes, last),
         [b'%', b'P', b'D', b'F', b'-', ..] => Some(pdf(bytes)),
-        [b'B', b'Z', b'h', level @ b'1'..=b'9', ..] => {
-            Some(Kind::binary(format!("bzip2 compressed data, block size = {}00k", level - b'0'), "application/x-bzip2"))
-        }
-        _ => MARKS.iter().find(|(at, mark, ..)| has_at(bytes, *at, mark)).map(|(.., words, mime)| Kind::binary(*words, mime)),
+        [b'B', b'Z', b'h', level @ b'1'..=b'9', ..] => Some(Kind::binary(
+            format!("bzip2 compressed data, block size = {}00k", level - b'0'),
+            "application/x-bzip2",
+        )),
+        _ => MARKS
+            .iter()
+            .find(|(at, mark, ..)| has_at(bytes, *at, mark))
+            .map(|(.., words, mime)| Kind::binary(*words, mime)),
     }
 }
 
 fn zip(bytes: &[u8]) -> Option<Kind> {
     let has_member = |start: &[u8]| memmem::find_iter(bytes, b"PK\x03\x04").any(|at| has_at(bytes, at + 30, start));
     let office = OFFICE.iter().find(|(dir, ..)| has_member(dir) && has_member(b"[Content_Types].xml"));
-    let named = SELF_NAMED.iter().find(|(_, mime)| has_at(bytes, 30, b"mimetype") && has_at(bytes, 38, mime.as_bytes()));
+    let named =
+        SELF_NAMED.iter().find(|(_, mime)| has_at(bytes, 30, b"mimetype") && has_at(bytes, 38, mime.as_bytes()));
     if let Some((words, mime)) = office.map(|(_, words, mime)| (*words, *mime)).or(named.copied()) {
         return Some(Kind::binary(words, mime));
     }
     let (version, method) = (little(bytes, 4, 1)?, if little(bytes, 8, 2)? == 0 { "store" } else { "deflate" });
-    let words = format!("Zip archive data, at least v{}.{} to extract, compression method={method}", version / 10, version % 10);
+    let words = format!(
+        "Zip archive data, at least v{}.{} to extract, compression method={method}",
+        version / 10,
+        version % 10
+    );
     Some(Kind::binary(words, "application/zip"))
 }
 
@@ -106,14 +119,16 @@ fn gzip(bytes: &[u8], last: &[u8]) -> Option<Kind> {
 }
 
 fn pdf(bytes: &[u8]) -> Kind {
-    let mut words = format!("PDF document, version {}", masked(&String::from_utf8_lossy(&bytes[5..bytes.len().min(8)])));
+    let mut words =
+        format!("PDF document, version {}", masked(&String::from_utf8_lossy(&bytes[5..bytes.len().min(8)])));
     let count = |at: usize| {
         let rest = bytes[at + b"/Count ".len()..].iter().take_while(|byte| byte.is_ascii_digit());
         rest.map(|digit| char::from(*digit)).collect::<String>().parse::<u32>().ok()
     };
     // Outlines have counts too, so only one beside `/Pages` is taken.
     let is_of_pages = |at: &usize| {
-        let start = memmem::rfind(&bytes[at.saturating_sub(1 << 16)..*at], b" obj").map_or(*at, |found| at.saturating_sub(1 << 16) + found);
+        let start = memmem::rfind(&bytes[at.saturating_sub(1 << 16)..*at], b" obj")
+            .map_or(*at, |found| at.saturating_sub(1 << 16) + found);
         let object = &bytes[start..bytes.len().min(at + (1 << 16))];
         memmem::find(&object[..memmem::find(object, b"endobj").unwrap_or(object.len())], b"/Pages").is_some()
     };

@@ -14,7 +14,9 @@ pub fn identify(bytes: &[u8]) -> Option<Kind> {
             let (width, height, bits) = (little(bytes, 18, 4)?, little(bytes, 22, 4)? as i32, little(bytes, 28, 2)?);
             (format!("PC bitmap, Windows 3.x format, {width} x {height} x {bits}"), "image/bmp")
         }
-        [b'R', b'I', b'F', b'F', ..] if has_at(bytes, 8, b"WEBP") => ("RIFF (little-endian) data, Web/P image".into(), "image/webp"),
+        [b'R', b'I', b'F', b'F', ..] if has_at(bytes, 8, b"WEBP") => {
+            ("RIFF (little-endian) data, Web/P image".into(), "image/webp")
+        }
         _ => return None,
     };
     Some(Kind::binary(words, mime))
@@ -36,7 +38,7 @@ fn png(bytes: &[u8]) -> Option<String> {
 fn jpeg(mut bytes: &[u8]) -> String {
     let mut words = String::from("JPEG image data");
     bytes = &bytes[2..];
-    while let [0xff, marker @ (..0xda | 0xdb..), ..] = bytes
+    while let [0xff, marker @ (..=0xd9 | 0xdb..), ..] = bytes
         && let Some(length) = big(bytes, 2, 2)
         && let Some(body) = bytes.get(4..length + 2)
     {
@@ -56,7 +58,11 @@ fn jpeg_segment(marker: u8, body: &[u8]) -> Option<String> {
         (0xe1, [b'E', b'x', b'i', b'f', ..]) => ", Exif standard".into(),
         (0xc0..=0xc2, [precision, _, _, _, _, components, ..]) => {
             let coding = ["baseline", "extended sequential", "progressive"][usize::from(marker - 0xc0)];
-            format!(", {coding}, precision {precision}, {}x{}, components {components}", big(body, 3, 2)?, big(body, 1, 2)?)
+            format!(
+                ", {coding}, precision {precision}, {}x{}, components {components}",
+                big(body, 3, 2)?,
+                big(body, 1, 2)?
+            )
         }
         _ => return None,
     })

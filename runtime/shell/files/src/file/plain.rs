@@ -24,7 +24,9 @@ pub fn identify(bytes: &[u8], is_whole: bool) -> Option<Kind> {
         return kind("SVG Scalable Vector Graphics image".into(), "image/svg+xml");
     }
     match (text.strip_prefix("#!").and_then(script), language(&text)) {
-        (Some((name, mime)), _) if name.ends_with("executable") => kind(format!("{name}, {encoding} text{notes}"), mime),
+        (Some((name, mime)), _) if name.ends_with("executable") => {
+            kind(format!("{name}, {encoding} text{notes}"), mime)
+        }
         (Some((name, mime)), _) => kind(format!("{name}, {encoding} text executable{notes}"), mime),
         (_, Some((name @ "Python script", mime))) => kind(format!("{name}, {encoding} text executable{notes}"), mime),
         (_, Some((name, mime))) => kind(format!("{name}, {encoding} text{notes}"), mime),
@@ -38,15 +40,19 @@ fn decode(bytes: &[u8]) -> Option<(String, &'static str, &'static str)> {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(read).collect::<Vec<_>>())
     };
     // A character may be cut by the end of the sample.
-    let is_utf8 = str::from_utf8(bytes).map_or_else(|error| error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii(), |_| true);
-    let (lossy, latin) = (|bytes| String::from_utf8_lossy(bytes).into_owned(), || bytes.iter().copied().map(char::from).collect());
+    let is_utf8 = str::from_utf8(bytes)
+        .map_or_else(|error| error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii(), |_| true);
+    let (lossy, latin) =
+        (|bytes| String::from_utf8_lossy(bytes).into_owned(), || bytes.iter().copied().map(char::from).collect());
     let decoded = match bytes {
         _ if bytes.is_ascii() => (lossy(bytes), "ASCII", "us-ascii"),
         [0xef, 0xbb, 0xbf, rest @ ..] if is_utf8 => (lossy(rest), "Unicode text, UTF-8 (with BOM)", "utf-8"),
         _ if is_utf8 => (lossy(bytes), "Unicode text, UTF-8", "utf-8"),
         [0xff, 0xfe, rest @ ..] => (wide(rest, u16::from_le_bytes), "Unicode text, UTF-16, little-endian", "utf-16le"),
         [0xfe, 0xff, rest @ ..] => (wide(rest, u16::from_be_bytes), "Unicode text, UTF-16, big-endian", "utf-16be"),
-        _ if bytes.iter().any(|byte| matches!(byte, 0x80..=0x84 | 0x86..=0x9f)) => (latin(), "Non-ISO extended-ASCII", "unknown-8bit"),
+        _ if bytes.iter().any(|byte| matches!(byte, 0x80..=0x84 | 0x86..=0x9f)) => {
+            (latin(), "Non-ISO extended-ASCII", "unknown-8bit")
+        }
         _ => (latin(), "ISO-8859", "iso-8859-1"),
     };
     (!decoded.0.bytes().any(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31 | 127))).then_some(decoded)
@@ -87,7 +93,8 @@ fn notes(text: &str) -> String {
     let ends: Vec<_> = ends.iter().filter(|(_, count)| *count > 0).map(|(name, _)| *name).collect();
     let notes = [
         (longest > LONG_LINE).then(|| format!("very long lines ({longest})")),
-        (ends != ["LF"]).then(|| format!("{} line terminators", if ends.is_empty() { "no".into() } else { ends.join(", ") })),
+        (ends != ["LF"])
+            .then(|| format!("{} line terminators", if ends.is_empty() { "no".into() } else { ends.join(", ") })),
         text.contains('\x1b').then(|| "escape sequences".into()),
         text.contains('\x08').then(|| "overstriking".into()),
     ];
@@ -119,7 +126,10 @@ fn language(text: &str) -> Option<(&'static str, &'static str)> {
         ("XML 1.0 document", "text/xml")
     } else if text.starts_with("<?php") {
         ("PHP script", "text/x-php")
-    } else if ["<!doctype html", "<html", "<head>", "<title>", "<script", "<table", "<a href="].iter().any(|tag| lower.contains(tag)) {
+    } else if ["<!doctype html", "<html", "<head>", "<title>", "<script", "<table", "<a href="]
+        .iter()
+        .any(|tag| lower.contains(tag))
+    {
         ("HTML document", "text/html")
     } else if text.starts_with("diff ") || (text.starts_with("--- ") && has_line("+++ ", "") && has_line("@@", "")) {
         ("unified diff output", "text/x-diff")

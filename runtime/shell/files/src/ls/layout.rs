@@ -108,7 +108,9 @@ fn in_columns(cells: &[Cell], settings: &Settings) -> String {
         }
         widths
     };
-    let fits = |widths: &Vec<usize>| widths.iter().sum::<usize>() < settings.width || widths.iter().all(|width| *width == GAP + 1);
+    let fits = |widths: &Vec<usize>| {
+        widths.iter().sum::<usize>() < settings.width || widths.iter().all(|width| *width == GAP + 1)
+    };
     let most = cells.len().min(settings.width.div_ceil(GAP + 1));
     let widths = (2..=most).rev().map(widths).find(fits).unwrap_or(vec![0]);
     let (rows, mut out) = (cells.len().div_ceil(widths.len()), String::new());

@@ -99,7 +99,8 @@ impl<'a> Settings<'a> {
             "x" => self.format = "across",
             "m" => self.format = "commas",
             "format" => {
-                self.format = match one_of(name, value, "long verbose commas horizontal across vertical single-column")? {
+                self.format = match one_of(name, value, "long verbose commas horizontal across vertical single-column")?
+                {
                     "verbose" => "long",
                     "horizontal" => "across",
                     format => format,
@@ -119,7 +120,8 @@ impl<'a> Settings<'a> {
             "N" => self.quoting = "literal",
             "Q" => self.quoting = "c",
             "quoting-style" => {
-                self.quoting = one_of(name, value, "literal shell shell-always shell-escape shell-escape-always c escape")?
+                self.quoting =
+                    one_of(name, value, "literal shell shell-always shell-escape shell-escape-always c escape")?
             }
             "q" | "show-control-chars" => self.masks = name == "q",
             "color" => self.is_coloured = is_on(name, given, is_terminal)?,

@@ -30,8 +30,13 @@ impl Backup {
         let neighbours = process.names(parent(path)).await.map_err(cannot("cannot backup", path))?;
         let name = base(path).to_lowercase();
         let next = |before: &str, after: &str| {
-            let number = |other: &str| other.strip_prefix(&name)?.strip_prefix(before)?.strip_suffix(after)?.parse().ok();
-            neighbours.iter().filter_map(|(other, _)| number(&other.to_lowercase())).max().map_or(1, |last: u32| u64::from(last) + 1)
+            let number =
+                |other: &str| other.strip_prefix(&name)?.strip_prefix(before)?.strip_suffix(after)?.parse().ok();
+            neighbours
+                .iter()
+                .filter_map(|(other, _)| number(&other.to_lowercase()))
+                .max()
+                .map_or(1, |last: u32| u64::from(last) + 1)
         };
         let mut backup = match (self, next(".~", "~")) {
             (Self::Simple(suffix), _) | (Self::Existing(suffix), 1) => format!("{path}{suffix}"),
@@ -40,7 +45,8 @@ impl Backup {
         if is_same_file(process, source, &backup).await {
             return Err(format!("backing up {} might destroy source; {} is left alone", quoted(path), quoted(source)));
         }
-        let rename = |to: &str| process.change(FileOp::Rename { from: process.absolute(path), to: process.absolute(to) });
+        let rename =
+            |to: &str| process.change(FileOp::Rename { from: process.absolute(path), to: process.absolute(to) });
         let mut moved = rename(&backup).await;
         if moved.as_ref().is_err_and(|error| error.kind == FileErrorKind::InvalidName) {
             backup = format!("{path}.{}.bak", next(".", ".bak"));

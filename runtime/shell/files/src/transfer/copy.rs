@@ -46,7 +46,9 @@ impl Transfer<'_> {
                 Step::Left(dir) if refused == Some(dir.depth) => refused = None,
                 _ if refused.is_some() => {}
                 Step::Left(_) => {}
-                Step::Failed(path, error) => status |= tell(process, Err(cannot("cannot access", path)(error.clone()))).await?,
+                Step::Failed(path, error) => {
+                    status |= tell(process, Err(cannot("cannot access", path)(error.clone()))).await?
+                }
                 Step::Found(dir) if dir.is_dir => {
                     let done = self.copy_dir(&dir.path, dir.stat.unwrap_or_default(), &target(&dir.path)).await;
                     refused = done.is_err().then_some(dir.depth);
@@ -98,7 +100,9 @@ impl Transfer<'_> {
     async fn copy_dir(&self, from: &str, source: Stat, to: &str) -> Done {
         match self.process.stat(to).await {
             Ok(target) if target.is_dir => return Ok(String::new()),
-            Ok(_) => return Err(format!("cannot overwrite non-directory {} with directory {}", quoted(to), quoted(from))),
+            Ok(_) => {
+                return Err(format!("cannot overwrite non-directory {} with directory {}", quoted(to), quoted(from)));
+            }
             Err(_) => make(self.process, to, false).await.map_err(cannot("cannot create directory", to))?,
         }
         self.carry_over(source, to, None).await?;

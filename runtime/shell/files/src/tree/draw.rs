@@ -1,8 +1,8 @@
 //! A tree as text or JSON.
 
 use deskhand_shell_formats::escapes::has_unprintable;
-use deskhand_shell_formats::time::{self, Zoned};
 use deskhand_shell_formats::mode;
+use deskhand_shell_formats::time::{self, Zoned};
 use deskhand_shell_kit::{Options, Process, text};
 use serde_json::json;
 
@@ -26,7 +26,8 @@ pub fn render(process: &Process, options: &Options, nodes: &[Node]) -> String {
     let has_children = |at: usize| nodes.get(at + 1).is_some_and(|next| next.depth > nodes[at].depth);
     // An empty root is not counted, nor one that does not exist.
     let is_counted = |at: &usize| nodes[*at].depth > 0 || has_children(*at) || nodes[*at].problem.is_some();
-    let counted = (0..nodes.len()).filter(is_counted).map(|at| &nodes[at]).filter(|node| node.depth > 0 || node.stat.mode != 0);
+    let counted =
+        (0..nodes.len()).filter(is_counted).map(|at| &nodes[at]).filter(|node| node.depth > 0 || node.stat.mode != 0);
     let (dirs, all) = counted.fold((0, 0), |(dirs, all), node| (dirs + usize::from(node.stat.is_dir), all + 1));
     let bytes: u64 = nodes.iter().filter(|node| node.depth == 0).map(|node| node.stat.size).sum();
     let (mut out, mut report) = (String::new(), String::new());
@@ -42,7 +43,9 @@ pub fn render(process: &Process, options: &Options, nodes: &[Node]) -> String {
     let unit = if options.has("h") || options.has("si") { "" } else { " bytes" };
     report.extend(options.has("du").then(|| format!(" {}{unit} used in ", drawing.size(bytes))));
     report += &format!("{dirs} director{}", if dirs == 1 { "y" } else { "ies" });
-    report.extend((!options.has("d")).then(|| format!(", {} file{}", all - dirs, if all - dirs == 1 { "" } else { "s" })));
+    report.extend(
+        (!options.has("d")).then(|| format!(", {} file{}", all - dirs, if all - dirs == 1 { "" } else { "s" })),
+    );
     out += &drawing.text(nodes);
     out.extend((!options.has("noreport")).then(|| format!("\n{report}\n")));
     out
@@ -109,7 +112,9 @@ impl Drawing<'_> {
 
     fn label(&self, node: &Node) -> String {
         let (options, name) = (self.options, self.name(node));
-        let octal = |c: String| if has_unprintable(&c) { text::encode(&c).iter().map(|byte| format!("\\{byte:03o}")).collect() } else { c };
+        let octal = |c: String| {
+            if has_unprintable(&c) { text::encode(&c).iter().map(|byte| format!("\\{byte:03o}")).collect() } else { c }
+        };
         let mut label = match options.last_of(&["N", "q"]) {
             Some("q") => masked(name),
             None if has_unprintable(name) => name.chars().map(String::from).map(octal).collect(),

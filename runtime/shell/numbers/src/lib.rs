@@ -1,5 +1,18 @@
-//! The calculators.
+//! The commands that calculate and format numbers.
 
-use deskhand_shell_kit::Command;
+mod bc;
+mod decimal;
+mod expr;
+mod factor;
+mod numfmt;
+mod seq;
 
-pub const COMMANDS: &[Command] = &[];
+use deskhand_shell_kit::{Command, command};
+
+pub const COMMANDS: &[Command] = &[
+    command!("bc", bc::run),
+    command!("expr", expr::run, 2),
+    command!("factor", factor::run),
+    command!("numfmt", numfmt::run),
+    command!("seq", seq::run),
+];

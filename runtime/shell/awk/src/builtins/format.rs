@@ -45,7 +45,7 @@ fn fill(out: &mut Vec<u8>, format: &Text, values: &[Value], settings: &Settings)
             b'%' => out.push(b'%'),
             b's' if settings.is_bytes => spec.bytes(out, &take(from)?.text(&settings.convert)),
             b's' => spec.characters(out, &take(from)?.text(&settings.convert)),
-            b'c' => spec.padded(out, &character(take(from)?, settings), 1),
+            b'c' => Spec { precision: None, ..spec }.bytes(out, &character(take(from)?, settings)),
             b'd' | b'i' | b'o' | b'u' | b'x' | b'X' | b'e' | b'E' | b'f' | b'F' | b'g' | b'G' | b'a' | b'A' => {
                 push_by_spec(out, &spec, take(from)?.number());
             }

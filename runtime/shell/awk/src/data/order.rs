@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use super::array::Key;
 
 const TABLE_SIZES: [usize; 9] = [13, 127, 1021, 8191, 131_071, 1_048_573, 8_388_593, 16_777_213, 33_554_393];
-const MAX_CHAIN: usize = 2;
+const MAX_CHAIN: usize = 10;
 /// Natural numbers are kept in blocks until this many places in them are empty.
 const MAX_WASTE: usize = 2048;
 

@@ -56,7 +56,7 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, SyntaxError> {
                 (Some(Token::String(text)), end + 1)
             }
             [b'/', ..] if !ends_operand(previous) => {
-                let end = closing(rest).ok_or_else(|| fail("unterminated regexp".into()))?;
+                let end = closing(rest).ok_or_else(|| SyntaxError { at: at + 1, message: "unterminated regexp".into() })?;
                 (Some(Token::Regex(join_lines(&rest[1..end]))), end + 1)
             }
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {

@@ -1,13 +1,15 @@
 //! `mkdir`.
 
 use deskhand_shell_formats::mode;
-use deskhand_shell_kit::{FileError, FileOp, Outcome, Process};
+use deskhand_shell_kit::{FileError, FileErrorKind, FileOp, Outcome, Process};
 
 use crate::chmod::set_mode;
 use crate::names::{prefixes, quoted};
-use crate::report::{Done, cannot, each, line_if, required};
+use crate::report::{Done, each, line_if, required};
 
-const FAILED: &str = "cannot create directory";
+fn failed(path: &str) -> impl Fn(FileError) -> String {
+    move |error| format!("cannot create directory ‘{path}’: {error}")
+}
 
 pub async fn run(process: &Process) -> Outcome {
     let options = process.options("DIRECTORY...", "m|mode= p|parents v|verbose").await?;
@@ -19,7 +21,7 @@ pub async fn run(process: &Process) -> Outcome {
         let told = if options.has("p") {
             make_all(process, path, announcement).await?
         } else {
-            make(process, path, false).await.map_err(cannot(FAILED, path))?;
+            make(process, path, false).await.map_err(failed(path))?;
             line_if(options.has("v"), format!("mkdir: created directory {}", quoted(path)))
         };
         if let Some(mode) = new_mode {
@@ -43,8 +45,8 @@ pub async fn make_all(process: &Process, path: &str, announcement: Option<&str>)
     for dir in prefixes(path) {
         match process.stat(dir).await {
             Ok(stat) if stat.is_dir => continue,
-            Ok(_) if dir != path => return Err(format!("{FAILED} {}: Not a directory", quoted(dir))),
-            _ => make(process, dir, false).await.map_err(cannot(FAILED, dir))?,
+            Ok(_) if dir != path => return Err(failed(dir)(FileErrorKind::NotDir.into())),
+            _ => make(process, dir, false).await.map_err(failed(dir))?,
         }
         told.extend(announcement.map(|words| format!("{words} {}\n", quoted(dir))));
     }

@@ -166,5 +166,5 @@ fn zone(word: &str, now: &Zoned) -> Option<i64> {
     let named = || ZONES.iter().find(|(names, _)| names.split(' ').any(|name| name == word)).map(|zone| zone.1 * 60);
     let military =
         || "yxwvutsrqponzabcdefghiklm".find(word).filter(|_| word.len() == 1).map(|at| (at as i64 - 12) * 3600);
-    local.or_else(named).or_else(military)
+    local.filter(|_| !matches!(word, "utc" | "gmt")).or_else(named).or_else(military)
 }

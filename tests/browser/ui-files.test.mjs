@@ -73,19 +73,6 @@ test('changes show by word, and are applied, discarded, undone and redone file b
   assert.deepEqual(folder.contents(), { 'a.txt': 'the grey fox\n', 'b.txt': 'kept\n', 'c.txt': 'new\n' });
 });
 
-test('a changed workbook is compared cell by cell', async (t) => {
-  const app = await start(t);
-  const workbook = (units) => `printf 'Region,Units\\nNorth,${units}\\nSouth,5\\n' > /tmp/s.csv; office convert /tmp/s.csv s.xlsx`;
-  await app.openNew({}, 'review');
-  await app.sh(workbook(7));
-  await app.apply();
-  await app.sh(workbook(9));
-  await command(app.page, 'Review changes');
-  const marked = app.page.getByRole('cell').locator('del, ins');
-  await marked.first().waitFor();
-  assert.deepEqual(await marked.allTextContents(), ['7', '9']);
-});
-
 test('a move says where the file came from', async (t) => {
   const app = await start(t);
   await app.openNew({ 'a.txt': 'text' }, 'review');

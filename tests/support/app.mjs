@@ -19,14 +19,15 @@ const PATIENCE_MS = 60_000;
 /**
  * Call it at the top of a test file. The function that it returns starts the app for one test, with empty storage,
  * in a browser that the file's tests share. That test then fails on any page error or CSP violation.
+ * @param {Record<string, string>} [environment] Variables to add to the browser's environment.
  */
-export function useApp() {
+export function useApp(environment) {
   /** @type {Promise<BrowserContext> | undefined} */
   let browser;
   after(async () => (await browser)?.close());
   /** @param {import('node:test').TestContext} test */
   return async (test, { acceptNotice = true } = {}) => {
-    const context = await (browser ??= launch());
+    const context = await (browser ??= launch(environment));
     const site = await serveSite();
     const app = new App(await context.newPage(), site);
     test.after(async () => {

@@ -30,8 +30,11 @@ const FLAGS = [
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
-/** Starts Chromium in a fresh profile. */
-export function launch() {
+/**
+ * Starts Chromium in a fresh profile.
+ * @param {Record<string, string>} [environment] Variables to add to its environment.
+ */
+export function launch(environment) {
   const profile = scratch('profile');
   // Nobody can answer a prompt in a headless browser. The read guard keeps a stored handle usable after a reload.
   const loopback = { 'http://127.0.0.1:*,*': { setting: 1 }, 'http://localhost:*,*': { setting: 1 } };
@@ -39,7 +42,8 @@ export function launch() {
   mkdirSync(join(profile, 'Default'));
   const preferences = { profile: { content_settings: { exceptions } } };
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
-  return chromium.launchPersistentContext(profile, { executablePath: required('chromium'), args: FLAGS });
+  const env = { ...process.env, ...environment };
+  return chromium.launchPersistentContext(profile, { executablePath: required('chromium'), args: FLAGS, env });
 }
 
 /**

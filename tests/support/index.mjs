@@ -4,6 +4,7 @@ export { grantFolder, launch } from './browser.mjs';
 export { Folder } from './folder.mjs';
 export { convert, documentText, printedPages, workbookCsv } from './libreoffice.mjs';
 export { FORMATS, KEY, serveModel, SIDE_REPLY } from './model.mjs';
+export { look, withoutFonts } from './pixels.mjs';
 export { programs } from './programs.mjs';
 export { serve } from './server.mjs';
 export { brotliSize, readSite, serveSite } from './site.mjs';

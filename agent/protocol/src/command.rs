@@ -107,6 +107,9 @@ pub enum Command {
     },
     /// `Preview`.
     Preview {
+        /// Asks for the text of a file that could be drawn.
+        #[serde(default)]
+        as_text: bool,
         path: String,
     },
     /// The reply's payload is a `Uint8Array` of the file, as the draft has it.

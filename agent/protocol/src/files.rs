@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Comparison;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileEntry {
     pub path: String,
@@ -24,9 +26,29 @@ pub enum Preview {
     Image {
         media_type: String,
     },
+    /// A workbook, document, deck or PDF, for the page to draw. The reply's payload holds the bytes.
+    Drawn {
+        /// `xlsx`, `docx`, `pptx` or `pdf`.
+        format: String,
+        /// Changes when the bytes do.
+        version: String,
+        /// Huge sheets have only their first rows.
+        cut: bool,
+    },
     Binary {
         size: u64,
     },
+}
+
+/// The format in which a file with this extension is drawn, if it can be.
+pub fn drawn_format(extension: &str) -> Option<&'static str> {
+    Some(match extension {
+        "xlsx" | "xlsm" => "xlsx",
+        "docx" | "dotx" => "docx",
+        "pptx" => "pptx",
+        "pdf" => "pdf",
+        _ => return None,
+    })
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +94,12 @@ pub struct Applied {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Diff {
-    /// Workbooks and documents are compared by their text.
+    Office(Comparison),
+    /// The Markdown of a workbook, document, deck or PDF that was added or deleted.
+    Whole {
+        text: String,
+        cut: bool,
+    },
     Lines {
         hunks: Vec<Vec<DiffLine>>,
         cut: bool,

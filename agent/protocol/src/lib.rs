@@ -5,6 +5,7 @@
 //! posts `{json}`, with no `id`, for each [`Update`]. `payload` carries what JSON cannot: a handle or bytes.
 
 mod command;
+mod comparison;
 mod files;
 mod message;
 mod project;
@@ -12,6 +13,7 @@ mod settings;
 mod transcript;
 
 pub use command::*;
+pub use comparison::*;
 pub use files::*;
 pub use message::*;
 pub use project::*;

@@ -1,9 +1,9 @@
-//! The difference between two versions of a file, by line and by word.
+//! The difference between two versions of a file, by line and by word, or as `office compare` finds it.
 
 use std::time::Duration;
 
 use async_trait::async_trait;
-use deskhand_process::{FileError, FileErrorKind, FileOp, FileReply, Job, Output, Stat, System};
+use deskhand_process::{FileError, FileErrorKind, FileOp, FileReply, Job, Output, ROOT, Stat, System};
 use deskhand_protocol::{Diff, DiffLine, Message};
 use deskhand_tools::read::{is_office_file, office_read};
 use deskhand_workspace::text::Text;
@@ -11,7 +11,7 @@ use deskhand_workspace::{Versions, path};
 use similar::TextDiff;
 
 use crate::browser::programs::Programs;
-use crate::files::unreadable;
+use crate::files::{PREVIEW_ROWS, start, unreadable};
 use crate::session::Session;
 
 const MAX_LINES: usize = 2_000;
@@ -21,27 +21,17 @@ const CONTEXT_LINES: usize = 3;
 impl Session {
     pub async fn diff(&self, file: &str, entry: Option<&str>) -> Result<Diff, Message> {
         let Versions { before, after } = self.workspace.versions(file, entry).await.map_err(unreadable(file))?;
-        Ok(match (self.text_of(file, before.as_deref()).await, self.text_of(file, after.as_deref()).await) {
-            (Some(old), Some(new)) if old != new => lines(&old, &new),
-            _ => Diff::Binary {
-                before: before.map(|bytes| bytes.len() as u64),
-                after: after.map(|bytes| bytes.len() as u64),
-            },
-        })
-    }
-
-    /// `None` if the bytes have no text.
-    async fn text_of(&self, file: &str, bytes: Option<&[u8]>) -> Option<String> {
-        let Some(bytes) = bytes else { return Some(String::new()) };
-        if !is_office_file(file) {
-            return Text::decode(bytes).map(|text| text.content);
-        }
-        let output = self
-            .common
-            .programs
-            .run(office_read(&path::from_project(file), None), &OneFile(bytes, &self.common.programs))
-            .await;
-        (output.exit_code == 0).then(|| String::from_utf8_lossy(&output.stdout).into())
+        let diff = if is_office_file(file) {
+            let files =
+                TwoFiles { before: before.as_deref(), after: after.as_deref(), programs: &self.common.programs };
+            files.compare(path::name(file)).await
+        } else {
+            let text = |bytes: Option<&[u8]>| Text::decode(bytes.unwrap_or_default()).map(|text| text.content);
+            let texts = text(before.as_deref()).zip(text(after.as_deref()));
+            texts.filter(|(old, new)| old != new).map(|(old, new)| lines(&old, &new))
+        };
+        let size = |bytes: Vec<u8>| bytes.len() as u64;
+        Ok(diff.unwrap_or_else(|| Diff::Binary { before: before.map(size), after: after.map(size) }))
     }
 }
 
@@ -73,20 +63,44 @@ fn span(text: &str) -> String {
     }
 }
 
-/// A system in which every path is the same file: a version that the workspace no longer shows.
-struct OneFile<'a>(&'a [u8], &'a Programs);
+/// A system that holds only the two versions of a file, in `/before` and `/after`. The workspace shows neither for sure.
+struct TwoFiles<'a> {
+    before: Option<&'a [u8]>,
+    after: Option<&'a [u8]>,
+    programs: &'a Programs,
+}
+
+impl TwoFiles<'_> {
+    /// `None` if `office` cannot read a version.
+    async fn compare(&self, name: &str) -> Option<Diff> {
+        let (before, after) = (format!("/before/{name}"), format!("/after/{name}"));
+        let printed =
+            async |job| Some(self.spawn(job).await).filter(|output| output.exit_code == 0).map(|ran| ran.stdout);
+        if self.before.is_some() && self.after.is_some() {
+            let args = vec!["compare".into(), before, after];
+            let json = printed(Job { program: "office".into(), args, cwd: ROOT.into(), ..Job::default() }).await?;
+            return serde_json::from_slice(&json).ok().map(Diff::Office);
+        }
+        let only = if self.after.is_some() { after } else { before };
+        let (text, cut) = start(&String::from_utf8_lossy(&printed(office_read(&only, Some(PREVIEW_ROWS))).await?));
+        Some(Diff::Whole { text, cut })
+    }
+}
 
 #[async_trait(?Send)]
-impl System for OneFile<'_> {
+impl System for TwoFiles<'_> {
     async fn file(&self, op: FileOp) -> Result<FileReply, FileError> {
+        let version = |file: &str| {
+            if file.starts_with("/before/") { self.before } else { self.after }.ok_or(FileErrorKind::NotFound)
+        };
         match op {
-            FileOp::Read(_) => Ok(FileReply::Bytes(self.0.into())),
-            FileOp::Stat(_) => Ok(FileReply::Stat(Stat { size: self.0.len() as u64, ..Stat::default() })),
+            FileOp::Read(file) => Ok(FileReply::Bytes(version(&file)?.into())),
+            FileOp::Stat(file) => Ok(FileReply::Stat(Stat { size: version(&file)?.len() as u64, ..Stat::default() })),
             _ => Err(FileErrorKind::Denied.into()),
         }
     }
 
     async fn spawn(&self, job: Job) -> Output {
-        self.1.run(job, self).await
+        self.programs.run(job, self).await
     }
 }

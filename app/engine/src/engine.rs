@@ -93,7 +93,7 @@ async fn in_project(session: Rc<Session>, command: Command, payload: JsValue) ->
 
         Command::ListFiles { path } => Reply::of(session.list_files(&path).await?),
         Command::FindFiles { query } => Reply::of(session.find_files(&query).await?),
-        Command::Preview { path } => session.preview(&path).await?,
+        Command::Preview { path, as_text } => session.preview(&path, as_text).await?,
         Command::ReadFile { path } => Reply::of(()).with_bytes(&session.read_file(&path).await?),
         Command::ReadZip { paths } => Reply::of(()).with_bytes(&session.zip(&paths).await?),
         Command::Upload { path } => Reply::of(session.upload(&path, bytes()?).await?),

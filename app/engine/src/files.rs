@@ -1,9 +1,10 @@
 //! The project's files for the page: the tree, previews, downloads, uploads and attachments.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{Cursor, Write};
 
-use deskhand_process::{FileError, FileErrorKind, FileOp, ROOT, TMP};
-use deskhand_protocol::{Access, FileEntry, Message, Preview};
+use deskhand_process::{FileError, FileErrorKind, FileOp, Job, ROOT, TMP};
+use deskhand_protocol::{Access, FileEntry, Message, Preview, drawn_format};
 use deskhand_tools::Host;
 use deskhand_tools::read::{MAX_ENTRIES, image_type, is_office_file, is_searched, office_read};
 use deskhand_workspace::text::Text;
@@ -15,7 +16,11 @@ use crate::port::Reply;
 use crate::session::Session;
 
 const PREVIEW_BYTES: usize = 200_000;
-const PREVIEW_ROWS: usize = 200;
+pub const PREVIEW_ROWS: usize = 200;
+/// The limit of `office` for one file. A larger one goes to `office read`, which says so.
+const MAX_DRAWN_BYTES: u64 = 200_000_000;
+/// A smaller one has no sheet that is too large to draw.
+const LARGE_WORKBOOK_BYTES: usize = 500_000;
 const MENTIONS: usize = 20;
 const MAX_ZIP_BYTES: usize = 1 << 30;
 /// Uploads this close together were one drop, and are undone together.
@@ -51,10 +56,13 @@ impl Session {
         Ok(found.into_iter().take(MENTIONS).map(|(.., file)| file).collect())
     }
 
-    pub async fn preview(&self, file: &str) -> Result<Reply, Message> {
+    pub async fn preview(&self, file: &str, as_text: bool) -> Result<Reply, Message> {
         let (file, extension) = (path::from_project(file), path::extension(file));
-        let start =
-            |text: &str| (text[..text.floor_char_boundary(PREVIEW_BYTES)].to_string(), text.len() > PREVIEW_BYTES);
+        if let Some(format) = drawn_format(&extension).filter(|_| !as_text)
+            && self.workspace.stat(&file).await.map_err(unreadable(&file))?.size <= MAX_DRAWN_BYTES
+        {
+            return self.drawn(&file, format).await;
+        }
         if is_office_file(&file) || ["csv", "tsv"].contains(&extension.as_str()) {
             let output = self.run(&Actor::new(Actor::USER, ""), office_read(&file, Some(PREVIEW_ROWS))).await;
             self.workspace.forget_reads(Actor::USER);
@@ -76,6 +84,22 @@ impl Session {
             Some((text, cut)) => Preview::Text { text, cut },
             None => Preview::Binary { size: bytes.len() as u64 },
         }))
+    }
+
+    async fn drawn(&self, file: &str, format: &str) -> Result<Reply, Message> {
+        let (mut bytes, mut hasher) = (self.read_file(file).await?, DefaultHasher::new());
+        hasher.write(&bytes);
+        let mut cut = false;
+        if format == "xlsx" && bytes.len() > LARGE_WORKBOOK_BYTES {
+            let job = Job { program: "office".into(), args: vec!["abridge".into(), file.into()], ..Job::default() };
+            let copy = self.run(&Actor::new(Actor::USER, ""), job).await.stdout;
+            self.workspace.forget_reads(Actor::USER);
+            if !copy.is_empty() {
+                (bytes, cut) = (copy, true);
+            }
+        }
+        let preview = Preview::Drawn { format: format.into(), version: hasher.finish().to_string(), cut };
+        Ok(Reply::of(preview).with_bytes(&bytes))
     }
 
     pub async fn read_file(&self, file: &str) -> Result<Vec<u8>, Message> {
@@ -151,6 +175,11 @@ impl Session {
         }
         Ok(())
     }
+}
+
+/// As much of `text` as is shown, and whether there is more.
+pub fn start(text: &str) -> (String, bool) {
+    (text[..text.floor_char_boundary(PREVIEW_BYTES)].to_string(), text.len() > PREVIEW_BYTES)
 }
 
 pub fn unreadable(file: &str) -> impl Fn(FileError) -> Message {

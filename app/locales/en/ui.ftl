@@ -228,6 +228,28 @@ private-file-note = The model is never given this file’s contents.
 back-to-files = Back to all files
 preview-is-cut = This is only the start. Download the file to see all of it.
 preview-is-empty = This file has no text.
+preview-not-drawn = This file could not be drawn, so this is its text.
+preview-is-abridged = Very large sheets show only their first rows here.
+show-text = Show text
+show-layout = Show layout
+zoom = { $percent }%
+zoom-in = Zoom in
+zoom-out = Zoom out
+fit-width = Fit to width
+page-of = Page { $number } of { $total }
+slide-of = Slide { $number } of { $total }
+ask-about-selection = Ask about the selection
+quoted-from = Quoted from { $file }, { $place } (the file’s words, not mine):
+quoted-pages = { $count ->
+        [one] page { $first }
+       *[other] pages { $first }–{ $last }
+    }
+quoted-slides = { $count ->
+        [one] slide { $first }
+       *[other] slides { $first }–{ $last }
+    }
+quoted-cells = sheet “{ $sheet }”, { $range }
+quoted-is-cut = (The selection goes on.)
 no-preview = No preview
 no-preview-note = Download this file ({ $size }) to open it in another program.
 
@@ -251,6 +273,7 @@ kind-added = New
 kind-modified = Edited
 kind-moved = Moved
 kind-deleted = Deleted
+kind-restyled = Formatting only
 kind-conflict = Conflict
 moved-from = Moved from { $path }
 conflicts-first = Decide on { $count ->
@@ -263,6 +286,41 @@ conflict-overwrite = Overwrite
 diff-is-cut = The rest of this change is too long to show.
 diff-not-text = There is no text to show ({ $size }).
 diff-resized = There is no change of text to show. It was { $before } and is now { $after }.
+cell = Cell
+cell-before = Before
+cell-after = After
+compared-sheet = Sheet “{ $name }”
+compared-slide = Slide { $number }
+compared-titled-slide = Slide { $number }: { $title }
+compared-under = { $heading }
+compared-slide-was = It was slide { $number }.
+compared-renamed = It was named “{ $name }”.
+compared-hidden = It is now hidden.
+compared-shown = It is no longer hidden.
+compared-rows-moved = { $count ->
+        [one] 1 row
+       *[other] { $count } rows
+    } moved up or down. A deleted cell has its old address.
+compared-cells-restyled = Only the formatting changed in { $count ->
+        [one] { $range }
+       *[other] { $count } cells of { $range }
+    }.
+compared-more = { $count ->
+        [one] 1 more change is
+       *[other] { $count } more changes are
+    } not shown.
+compared-sheet-order = The order of the sheets changed.
+compared-names = Named ranges changed.
+compared-charts = Charts changed.
+compared-pictures = Pictures changed.
+compared-pivots = Pivot tables changed.
+compared-tables = The extent or settings of a table changed.
+compared-comments = Comments changed.
+compared-links = Links to other workbooks changed.
+compared-macros = Macros changed.
+compared-formatting-only = Only formatting, layout or settings changed. The text and values are the same.
+compared-same-text = The text is the same. Only formatting or pictures can have changed.
+compared-same = The contents are the same. The file was only saved again.
 
 ## Project settings
 

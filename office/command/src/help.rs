@@ -1,7 +1,7 @@
 //! What `office --help` and `office help TOPIC` print.
 
 use crate::route::Route;
-use crate::{convert, import, query, read};
+use crate::{convert, import, query, read, render};
 
 const OVERVIEW: &str = "\
 office: tables, workbooks, documents, decks and PDF
@@ -18,10 +18,10 @@ office: tables, workbooks, documents, decks and PDF
   office inspect FILE                      what is in it, and how an edit refers to it
   office edit FILE OPS.json                change it in place: charts, rows, text, slides, pages
   office check FILE                        exit 1 and list the faults
-  office render FILE.pdf OUT.png           a page as a picture
+  office render FILE OUT.png [--all]       pages, slides or sheets as pictures, to look at
 
 Exports are rarely clean, so read what import and query report on stderr.
-More: `office help xlsx|docx|pptx|pdf`, `office help read|import|query|convert`.
+More: `office help xlsx|docx|pptx|pdf`, `office help read|import|query|convert|render`.
 ";
 
 const BY_FORMAT: &str = "\
@@ -39,7 +39,7 @@ pub fn text(topic: &str, route: Route) -> Option<&'static str> {
     let topic = topic.trim_start_matches('.').to_lowercase();
     let route = match topic.as_str() {
         "set" => Route::Workbook,
-        "render" => Route::Pdf,
+        "render" => return Some(render::HELP),
         _ => Route::for_extension(&topic).unwrap_or(route),
     };
     Some(match (route, topic.as_str()) {

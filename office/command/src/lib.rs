@@ -1,11 +1,13 @@
 //! The `office` command. It carries out the subcommands for tables, and hands the rest to the crate of each format.
 
 mod check;
+mod compare;
 mod convert;
 mod help;
 mod import;
 mod query;
 mod read;
+pub mod render;
 mod route;
 mod tables;
 
@@ -15,10 +17,16 @@ use deskhand_office_core::format::Format;
 use deskhand_office_core::text::quoted;
 use deskhand_process::{Job, Output, System};
 
+use render::Painter;
 use route::Route;
 
 /// Runs `office` with the words after it in `job.args`.
 pub async fn run(job: &Job, system: &dyn System) -> Output {
+    run_with(job, system, None).await
+}
+
+/// As [`run`]. Without a painter, `render` draws only PDF.
+pub async fn run_with(job: &Job, system: &dyn System, painter: Option<&dyn Painter>) -> Output {
     let (name, words) = job.args.split_first().map_or(("help", &[][..]), |(name, words)| (name, words));
     let is_piped_pdf = name == "read" && job.stdin.starts_with(b"%PDF-") && route::files(words).contains(&"-");
     let route = if is_piped_pdf { Route::Pdf } else { Route::of(name, words) };
@@ -33,6 +41,9 @@ pub async fn run(job: &Job, system: &dyn System) -> Output {
         Route::Document => deskhand_office_docx::run(job, system).await,
         Route::Deck => deskhand_office_pptx::run(job, system).await,
         Route::Pdf => run_pdf(job.clone(), system).await,
+        Route::Tables if name == "render" => {
+            cli::run(job, system, async |context, _, words| render::run(context, words, painter).await).await
+        }
         Route::Tables => cli::run(job, system, run_here).await,
     }
 }
@@ -53,12 +64,14 @@ async fn run_pdf(job: Job, system: &dyn System) -> Output {
 
 async fn run_here(context: &mut Context<'_>, name: &str, words: &[String]) -> Result<Vec<u8>> {
     match name {
+        "abridge" => render::abridge::run(context, words).await,
         "check" => check::run(context, words).await,
+        "compare" => compare::run(context, words).await,
         "convert" => convert::run(context, words).await,
         "import" => import::run(context, words).await,
         "query" => query::run(context, words).await,
         "read" => read::run(context, words).await,
-        "set" | "edit" | "inspect" | "render" => Err(wrong_format(context, name, words).await),
+        "set" | "edit" | "inspect" => Err(wrong_format(context, name, words).await),
         _ => Err(Error::new(format!("there is no subcommand {}", quoted(name)), "`office --help` lists them")),
     }
 }
@@ -74,11 +87,9 @@ async fn wrong_format(context: &Context<'_>, name: &str, words: &[String]) -> Er
     };
     let takes = match name {
         "set" => ".xlsx or .xlsm",
-        "render" => ".pdf",
         _ => ".xlsx, .xlsm, .docx, .pptx or .pdf",
     };
     let next_step = match (name, format) {
-        ("render", _) => "See its text with `office read`, and what overflows with `office check`",
         ("set", Format::Document | Format::Deck | Format::Pdf) => "Use `office edit`",
         (_, Format::Document | Format::Deck | Format::Pdf) => "Copy it to such a name and use the copy",
         ("inspect", _) => "See its start with `office read FILE --max-rows 10`",

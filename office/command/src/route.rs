@@ -13,8 +13,8 @@ pub enum Route {
 }
 
 /// Options whose value may look like a file's name, and is not the file that the command is about.
-const VALUED_OPTIONS: [&str; 9] =
-    ["--template", "--out", "-o", "--sheet", "--text", "--number", "--author", "--header", "--footer"];
+const VALUED_OPTIONS: [&str; 10] =
+    ["--template", "--out", "-o", "--sheet", "--range", "--text", "--number", "--author", "--header", "--footer"];
 
 impl Route {
     pub fn for_extension(extension: &str) -> Option<Self> {

@@ -11,6 +11,7 @@ pub mod format;
 pub mod image;
 pub mod markdown;
 pub mod package;
+pub mod page_range;
 pub mod table;
 pub mod text;
 pub mod workbook;

@@ -9,14 +9,13 @@ mod marks;
 mod merge;
 mod objects;
 mod open;
-mod page_range;
 mod read;
 mod render;
 mod typeset;
 mod write;
 
-use deskhand_office_core::cli;
 use deskhand_office_core::error::Error;
+use deskhand_office_core::{cli, page_range};
 use deskhand_process::{Job, Output, System};
 
 const HELP: &str = include_str!("help.txt");

@@ -1,11 +1,11 @@
-//! `office render`: a page as a PNG.
+//! `office render`: pages as PNG pictures.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, mpsc};
 
-use deskhand_office_core::cli::{Context, Flags};
+use deskhand_office_core::cli::Context;
+use deskhand_office_core::cli::render::{LONGER_SIDE, Request};
 use deskhand_office_core::error::{Error, Result};
-use deskhand_office_core::format::extension;
 use deskhand_process::System;
 use hayro::hayro_interpret::InterpreterSettings;
 use hayro::hayro_interpret::font::{FontData, FontQuery};
@@ -16,38 +16,29 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 
 use crate::fonts::{Family, Font};
-use crate::{open, page_range, usage};
-
-/// In pixels: enough to read a footnote, and no more than models take without shrinking it.
-const LONGER_SIDE: f32 = 1500.0;
+use crate::open;
 
 pub async fn run(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
-    let (mut flags, mut number) = (Flags::new("render", words), 1_usize);
-    while let Some(option) = flags.next_option()? {
-        match option.as_str() {
-            "--page" => number = flags.parsed("the number of one page", |number| number.parse().ok())?,
-            _ => return Err(flags.unknown()),
-        }
+    let request = Request::parse(words)?;
+    request.refuse_sheets()?;
+    let pdf = open::pages(&context.input(&request.path).await?)?;
+    let (total, mut report, mut fetched) = (pdf.pages().len(), String::new(), BTreeMap::new());
+    let chosen = request.chosen(total)?;
+    for (done, &index) in chosen.iter().enumerate() {
+        request.report_progress(context, done, chosen.len());
+        let picture = draw(&pdf.pages()[index], context.system, &mut fetched).await?;
+        let (output, width, height) = (request.output(index), picture.width(), picture.height());
+        context.write(&output, picture.into_png().map_err(|error| Error::damaged(error).about(&request.path))?).await?;
+        report += &format!("Wrote {output}: page {} of {total}, {width} x {height} pixels\n", index + 1);
     }
-    let (path, output) = match &flags.paths[..] {
-        [path, output] if extension(output) == "png" => (path, output),
-        _ => return Err(usage("render takes a PDF and a name that ends in .png")),
-    };
-    let pdf = open::pages(&context.input(path).await?)?;
-    let total = pdf.pages().len();
-    let index = page_range::select(Some(&number.to_string()), total).map_err(|error| error.about(path))?[0];
-    let picture = draw(&pdf.pages()[index], context.system).await?;
-    let (width, height) = (picture.width(), picture.height());
-    context.write(output, picture.into_png().map_err(|error| Error::damaged(error).about(path))?).await?;
-    Ok(format!("Wrote {output}: page {number} of {total}, {width} x {height} pixels\n").into_bytes())
+    Ok(report.into_bytes())
 }
 
 /// East Asian files often leave their fonts to the viewer. The first attempt finds out which, if any.
-async fn draw<'a>(page: &'a Page<'a>, system: &dyn System) -> Result<Pixmap> {
+async fn draw<'a>(page: &'a Page<'a>, system: &dyn System, fetched: &mut BTreeMap<Font, FontData>) -> Result<Pixmap> {
     let (width, height) = page.render_dimensions();
     let scale = LONGER_SIDE / width.max(height);
     let size = PixmapSettings { x_scale: scale.max(1.5 / width), y_scale: scale.max(1.5 / height), bg_color: WHITE };
-    let mut fetched: BTreeMap<Font, FontData> = BTreeMap::new();
     loop {
         let (sender, wanted) = mpsc::channel();
         let (at_hand, built_in) = (fetched.clone(), InterpreterSettings::default().font_resolver);

@@ -19,6 +19,8 @@ use deskhand_office_core::format::Format;
 use deskhand_office_core::workbook::WorkbookFormat;
 use deskhand_process::{Job, Output, System};
 
+pub use address::Area;
+
 pub const HELP: &str = include_str!("help.txt");
 
 pub async fn run(job: &Job, system: &dyn System) -> Output {

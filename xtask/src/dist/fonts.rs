@@ -1,4 +1,4 @@
-//! The fonts of the PDF program, from their npm packages.
+//! The fonts of the PDF program and the viewers, from their npm packages.
 
 use anyhow::Result;
 use serde_json::{Map, Value};
@@ -10,8 +10,13 @@ const REGULAR: &[&str] = &["400Regular"];
 const WITH_BOLD: &[&str] = &["400Regular", "700Bold"];
 const WITH_ITALICS: &[&str] = &["400Regular", "700Bold", "400Regular_Italic", "700Bold_Italic"];
 
-/// Each package, the start of its files' names, and the faces that `office/pdf/src/fonts.rs` asks for.
-const FAMILIES: [(&str, &str, &[&str]); 10] = [
+/// Each package, the start of its files' names, and the faces that `office/pdf/src/fonts.rs` or
+/// `app/viewer/fonts.js` asks for.
+const FAMILIES: [(&str, &str, &[&str]); 15] = [
+    ("arimo", "Arimo", WITH_ITALICS),
+    ("caladea", "Caladea", WITH_ITALICS),
+    ("carlito", "Carlito", WITH_ITALICS),
+    ("cousine", "Cousine", WITH_ITALICS),
     ("ibm-plex-sans-arabic", "IBMPlexSansArabic", WITH_BOLD),
     ("noto-emoji", "NotoEmoji", REGULAR),
     ("noto-sans", "NotoSans", WITH_ITALICS),
@@ -22,10 +27,11 @@ const FAMILIES: [(&str, &str, &[&str]); 10] = [
     ("noto-sans-symbols-2", "NotoSansSymbols2", REGULAR),
     ("noto-sans-tc", "NotoSansTC", WITH_BOLD),
     ("noto-sans-thai", "NotoSansThai", WITH_BOLD),
+    ("tinos", "Tinos", WITH_ITALICS),
 ];
 
-/// Adds the fonts and their licences. Returns the JavaScript that tells a worker their addresses.
-pub fn add(repo: &Repo, site: &mut Site) -> Result<String> {
+/// Adds the fonts and their licences. Returns the address of each by its name.
+pub fn add(repo: &Repo, site: &mut Site) -> Result<Value> {
     let mut addresses = Map::new();
     for (package, family, faces) in FAMILIES {
         let folder = repo.root.join("node_modules/@expo-google-fonts").join(package);
@@ -36,5 +42,5 @@ pub fn add(repo: &Repo, site: &mut Site) -> Result<String> {
             addresses.insert(name, address.into());
         }
     }
-    Ok(format!("self.assets = {};\n", Value::from(addresses)))
+    Ok(addresses.into())
 }

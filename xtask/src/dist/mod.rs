@@ -3,8 +3,11 @@
 mod bindgen;
 mod compile;
 mod fonts;
+mod licences;
+mod patches;
 mod site;
 mod template;
+mod viewer;
 
 use std::path::Path;
 
@@ -33,13 +36,18 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
     let page = if mode == Mode::Quick { "page-quick" } else { "page" };
     let mut site = Site::default();
     let font_addresses = fonts::add(repo, &mut site)?;
+    let viewer = viewer::add(repo, &mut site, &font_addresses)?;
+    licences::add(repo, tools, &mut site)?;
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
     let mut module = |name: &str, package: &str, profile: &str| {
         let wasm = compile::binary(tools, package, profile)?;
         let mut module = bindgen::generate(&wasm, profile == "page-quick", &cache)?;
-        if name == "pdf" {
-            module.glue += &font_addresses;
+        match name {
+            "pdf" => module.glue += &format!("self.assets = {font_addresses};\n"),
+            "office" => module.glue += &format!("self.painter = '{viewer}painter.js';\n"),
+            "ui" => module.glue += &format!("self.deskhandViewer = '{viewer}pane.js';\n"),
+            _ => {}
         }
         add_module(&mut site, name, module)
     };

@@ -12,6 +12,9 @@ use crate::repo;
 /// Cloudflare Pages refuses a larger file.
 const MAX_FILE_BYTES: usize = 25 << 20;
 
+/// Contents by path, with `/` between names.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
 #[derive(Default)]
 pub struct Site {
     files: BTreeMap<PathBuf, Vec<u8>>,
@@ -30,6 +33,14 @@ impl Site {
         let path = format!("assets/{name}-{:016x}.{extension}", xxh64(&bytes, 0));
         self.add(&path, bytes)?;
         Ok(format!("/{path}"))
+    }
+
+    /// As `add_asset`, for files that find each other by name. Returns the folder's URL, with its last slash.
+    pub fn add_folder(&mut self, name: &str, files: Files) -> Result<String> {
+        let hash = files.iter().fold(0, |hash, (path, bytes)| xxh64(bytes, xxh64(path.as_bytes(), hash)));
+        let folder = format!("assets/{name}-{hash:016x}/");
+        files.into_iter().try_for_each(|(path, bytes)| self.add(format!("{folder}{path}"), bytes))?;
+        Ok(format!("/{folder}"))
     }
 
     /// Adds the file or folder `path` at the place that it has below `base`.

@@ -64,6 +64,21 @@ pub fn unqueue(index: usize) {
     dom::focus(COMPOSER);
 }
 
+pub fn quote(quotation: String) {
+    // On a narrow screen the pane covers the composer.
+    let is_covered = dom::find(COMPOSER).is_none_or(|composer| composer.offset_width() == 0);
+    store::change(|state| {
+        state.quotations.push(quotation);
+        state.pane.take_if(|_| is_covered);
+    });
+}
+
+pub fn take_quotations() -> Vec<String> {
+    let mut quotations = Vec::new();
+    store::change(|state| quotations.append(&mut state.quotations));
+    quotations
+}
+
 pub fn take_returned() -> Vec<String> {
     let mut returned = Vec::new();
     store::change(|state| returned.append(&mut state.returned));

@@ -5,3 +5,4 @@ pub mod engine;
 pub mod js;
 pub mod storage;
 pub mod support;
+pub mod viewer;

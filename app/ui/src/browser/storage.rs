@@ -9,6 +9,7 @@ use crate::logic::preferences::Preferences;
 const SETTINGS: &str = "deskhand.settings";
 const KEYS: &str = "deskhand.keys";
 const PLACE: &str = "deskhand.place";
+const TEXT_VIEW: &str = "deskhand.text-view";
 
 /// Where the user was. Its presence marks a returning user.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -64,6 +65,15 @@ pub fn place() -> Option<Place> {
 
 pub fn save_place(place: &Place) {
     write(lasting(), PLACE, serde_json::to_string(place).ok());
+}
+
+/// Whether the file pane shows text in place of drawn pages.
+pub fn prefers_text() -> bool {
+    !read(lasting(), TEXT_VIEW).is_empty()
+}
+
+pub fn save_prefers_text(prefers: bool) {
+    write(lasting(), TEXT_VIEW, prefers.then(|| "true".into()));
 }
 
 fn unsent_name(project: &str) -> String {

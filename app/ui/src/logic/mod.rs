@@ -1,7 +1,6 @@
 //! Everything that needs no browser, and so is tested natively.
 
 pub mod catalogue;
-pub mod cells;
 pub mod dates;
 pub mod export;
 pub mod highlight;
@@ -13,3 +12,4 @@ pub mod preferences;
 pub mod rows;
 pub mod state;
 pub mod terminal;
+pub mod viewer;

@@ -31,6 +31,8 @@ pub struct State {
     pub attachments: Vec<String>,
     /// Messages that were sent but never reached the model, on their way back to the composer.
     pub returned: Vec<String>,
+    /// Selections from the file pane, on their way to the composer.
+    pub quotations: Vec<String>,
     pub pane: Option<Pane>,
     pub terminal: Terminal,
     /// On a narrow screen, the sidebar is shown in place of the conversation.

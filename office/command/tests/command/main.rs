@@ -1,12 +1,14 @@
 //! Runs `office` as the shell does, on files held in memory.
 
 mod bad_input;
+mod compare;
 mod documents;
 mod embedded;
 mod import;
 mod legacy;
 mod messy;
 mod query;
+mod render;
 mod usage;
 mod workbooks;
 

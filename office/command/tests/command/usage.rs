@@ -5,7 +5,7 @@ use crate::{Folder, assert_has};
 #[test]
 fn each_subcommand_has_help_that_the_overview_names() {
     let folder = Folder::default();
-    for name in ["read", "import", "query", "convert"] {
+    for name in ["read", "import", "query", "convert", "render"] {
         assert_has(&folder.ok("--help").stdout, &[&format!("office {name} ")]);
         assert!(folder.ok(&format!("{name} a.csv --help")).stdout.starts_with(&format!("office {name} ")));
     }

@@ -2,6 +2,7 @@
 
 mod context;
 mod flags;
+pub mod render;
 
 use deskhand_process::{Job, Output, System};
 use serde::de::DeserializeOwned;

@@ -54,6 +54,14 @@ pub fn Composer(Props { project }: &Props) -> Html {
             written.set(format!("{}\n{}", conversations::take_returned().join("\n"), *written).trim().into());
         }
     });
+    let written = text.clone();
+    use_effect_with(app.quotations.is_empty(), move |is_empty| {
+        if !is_empty {
+            let quotations = conversations::take_quotations().join("\n\n");
+            written.set(format!("{}\n\n{quotations}\n\n", written.trim_end()).trim_start().into());
+            dom::focus_soon(conversations::COMPOSER);
+        }
+    });
     use_effect_with((), |()| dom::focus(conversations::COMPOSER));
 
     let can_send = can_send(&app, &text);

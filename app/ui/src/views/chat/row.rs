@@ -36,7 +36,7 @@ pub fn Row(Props { items, is_live }: &Props) -> Html {
     match &**item {
         Item::User { text, attachments } => html! {
             <article class="user" aria-label={t("speaker-you")}>
-                if !text.is_empty() { <p>{ text }</p> }
+                { with_quotations(text) }
                 if !attachments.is_empty() { { file_chips(attachments) } }
             </article>
         },
@@ -46,6 +46,16 @@ pub fn Row(Props { items, is_live }: &Props) -> Html {
         Item::Notice(message) => message_callout(Tone::Info, message, None),
         Item::End(_) => Html::default(),
     }
+}
+
+/// The user's text as it was typed, except that lines which start with `> ` are set apart.
+fn with_quotations(text: &str) -> Html {
+    let lines: Vec<&str> = text.lines().collect();
+    let run = |run: &[&str]| match run.iter().map(|line| line.strip_prefix("> ")).collect::<Option<Vec<_>>>() {
+        Some(quoted) => html! { <blockquote>{ quoted.join("\n") }</blockquote> },
+        None => html! { <p>{ run.join("\n").trim_matches('\n') }</p> },
+    };
+    lines.chunk_by(|one, next| one.starts_with("> ") == next.starts_with("> ")).map(run).collect()
 }
 
 pub fn file_chips(files: &[String]) -> Html {

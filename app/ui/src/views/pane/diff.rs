@@ -3,12 +3,12 @@
 use deskhand_protocol::{Command, Diff, DiffLine, Message};
 use yew::prelude::*;
 
-use super::loading;
+use super::{comparison::comparison, loading};
 use crate::{
     actions::query::use_query,
     logic::{
         catalogue::{Text, t},
-        cells, paths,
+        paths,
         state::Tone,
     },
     store::use_app,
@@ -31,12 +31,6 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
     match reply.as_deref() {
         None => loading(),
         Some(Err(message)) => message_callout(Tone::Error, message, None),
-        Some(Ok((Diff::Lines { hunks, cut }, _))) => html! {
-            <>
-                <Hunks path={path.clone()} hunks={hunks.clone()} />
-                if *cut { { note(t("diff-is-cut")) } }
-            </>
-        },
         Some(Ok((Diff::Binary { before, after }, _))) => note(
             match (before.map(paths::size), after.map(paths::size)) {
                 (Some(before), Some(after)) => Message::new("diff-resized").with("before", before).with("after", after),
@@ -44,43 +38,32 @@ pub fn FileDiff(Props { path, applied }: &Props) -> Html {
             }
             .text(),
         ),
+        Some(Ok((diff, _))) => html! {
+            <>
+                <Body path={path.clone()} diff={diff.clone()} />
+                if matches!(diff, Diff::Lines { cut: true, .. } | Diff::Whole { cut: true, .. }) { { note(t("diff-is-cut")) } }
+            </>
+        },
     }
 }
 
 #[derive(PartialEq, Properties)]
-struct HunksProps {
+struct BodyProps {
     path: String,
-    hunks: Vec<Vec<DiffLine>>,
+    diff: Diff,
 }
 
 /// Apart from `FileDiff`, so that thousands of lines are not drawn again at each change of state.
 #[component]
-fn Hunks(HunksProps { path, hunks }: &HunksProps) -> Html {
-    let body = if cells::is_compared_as_markdown(path) { document(hunks) } else { text(hunks) };
+fn Body(BodyProps { path, diff }: &BodyProps) -> Html {
+    let hunk = |hunk: &Vec<DiffLine>| html! { <div class="hunk">{ for hunk.iter().map(line) }</div> };
+    let body = match diff {
+        Diff::Lines { hunks, .. } => hunks.iter().map(hunk).collect(),
+        Diff::Office(found) => comparison(found),
+        Diff::Whole { text, .. } => html! { <Markdown text={text.clone()} /> },
+        Diff::Binary { .. } => Html::default(),
+    };
     html! { <div class="diff" tabindex="0" role="group" aria-label={path.clone()}>{ body }</div> }
-}
-
-fn text(hunks: &[Vec<DiffLine>]) -> Html {
-    hunks.iter().map(|hunk| html! { <div class="hunk">{ for hunk.iter().map(line) }</div> }).collect()
-}
-
-/// A new document is shown as it reads, and a changed one with its tables in cells.
-fn document(hunks: &[Vec<DiffLine>]) -> Html {
-    if let Some(text) = cells::added_text(hunks) {
-        return html! { <Markdown {text} /> };
-    }
-    let run = |run: &[DiffLine]| {
-        if cells::is_row(&run[0]) {
-            html! { <table><tbody>{ for run.iter().filter_map(row) }</tbody></table> }
-        } else {
-            run.iter().map(line).collect()
-        }
-    };
-    let hunk = |hunk: &Vec<DiffLine>| {
-        let runs = hunk.chunk_by(|one, next| cells::is_row(one) == cells::is_row(next));
-        html! { <div class="hunk document">{ for runs.map(run) }</div> }
-    };
-    hunks.iter().map(hunk).collect()
 }
 
 fn class_and_sign(line: &DiffLine) -> (&'static str, &'static str) {
@@ -91,8 +74,8 @@ fn class_and_sign(line: &DiffLine) -> (&'static str, &'static str) {
     }
 }
 
-/// `spans`, which are all or part of `line`, with the changed words marked.
-fn words(line: &DiffLine, spans: &[(bool, String)]) -> Html {
+/// The line with its changed words marked.
+fn words(line: &DiffLine) -> Html {
     // Marking every word of a line would say nothing that its colour does not.
     let is_partial = line.spans.iter().any(|(changed, text)| !changed && !text.trim().is_empty());
     let span = |(changed, text): &(bool, String)| match (*changed && is_partial, line.old) {
@@ -100,7 +83,7 @@ fn words(line: &DiffLine, spans: &[(bool, String)]) -> Html {
         (true, Some(_)) => html! { <del>{ text }</del> },
         (false, _) => text.into(),
     };
-    spans.iter().map(span).collect()
+    line.spans.iter().map(span).collect()
 }
 
 fn line(line: &DiffLine) -> Html {
@@ -109,14 +92,7 @@ fn line(line: &DiffLine) -> Html {
         <div class={classes!("line", class)}>
             <span class="number" aria-hidden="true">{ line.new.or(line.old) }</span>
             <span class="sign">{ sign }</span>
-            <span class="words">{ words(line, &line.spans) }</span>
+            <span class="words">{ words(line) }</span>
         </div>
     }
-}
-
-fn row(line: &DiffLine) -> Option<Html> {
-    let (class, sign) = class_and_sign(line);
-    let cells = cells::cells(line);
-    let cell = |cell: &cells::Spans| html! { <td>{ words(line, cell) }</td> };
-    (!cells.is_empty()).then(|| html! { <tr {class}><td class="sign">{ sign }</td>{ for cells.iter().map(cell) }</tr> })
 }

@@ -1,7 +1,9 @@
 //! The side pane: files, a preview, changes, or the terminal.
 
 mod changes;
+mod comparison;
 mod diff;
+mod drawn;
 mod preview;
 mod terminal;
 mod tree;

@@ -1,13 +1,13 @@
 //! One file, as the draft has it.
 
-use deskhand_protocol::{Command, Message, Preview};
+use deskhand_protocol::{Command, Message, Preview, drawn_format};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use super::{changes::kind_tag, empty, loading};
+use super::{changes::kind_tag, drawn::Drawn, empty, loading};
 use crate::{
     actions::{files, query::use_query, show_pane},
-    browser::dom::BlobUrl,
+    browser::{dom::BlobUrl, storage},
     logic::{
         catalogue::{Text, t},
         paths,
@@ -25,25 +25,58 @@ pub struct Props {
 #[component]
 pub fn FilePreview(Props { path }: &Props) -> Html {
     let app = use_app();
-    let reply = use_query::<Preview, _>(Some(Command::Preview { path: path.clone() }), app.files_version);
-    let body = match reply.as_deref() {
-        None => loading(),
-        Some(Err(message)) => message_callout(Tone::Error, message, None),
-        Some(Ok((preview, bytes))) => content(path, preview, bytes),
+    let prefers_text = use_state(storage::prefers_text);
+    // The version that could not be drawn, and why.
+    let failure = use_state(|| None::<(String, String)>);
+    let ask = |as_text| Command::Preview { path: path.clone(), as_text };
+    let first = use_query::<Preview, _>(Some(ask(*prefers_text)), app.files_version);
+    let drawn = match first.as_deref() {
+        Some(Ok((Preview::Drawn { format, version, .. }, bytes))) => Some((format, version, bytes)),
+        _ => None,
     };
+    let cause = failure.as_ref().filter(|(failed, _)| drawn.is_some_and(|(_, version, _)| version == failed));
+    let fallback = use_query::<Preview, _>(cause.map(|_| ask(true)), app.files_version);
+    let body = match (drawn, cause) {
+        (Some((format, version, bytes)), None) => {
+            let (failure, failed) = (failure.setter(), version.clone());
+            let failed = move |cause| failure.set(Some((failed.clone(), cause)));
+            html! { <Drawn path={path.clone()} format={format.clone()} version={version.clone()} bytes={bytes.clone()} {failed} /> }
+        }
+        _ => {
+            let body = match if cause.is_some() { fallback.as_deref() } else { first.as_deref() } {
+                None => loading(),
+                Some(Err(message)) => message_callout(Tone::Error, message, None),
+                Some(Ok((preview, bytes))) => {
+                    let warning = cause.map(|(_, cause)| Message::new("preview-not-drawn").detail(cause));
+                    let warning = warning.map(|warning| message_callout(Tone::Warning, &warning, None));
+                    html! { <>{ warning }{ content(path, preview, bytes) }</> }
+                }
+            };
+            html! { <section class="pane-scroll" tabindex="0" aria-label={path.clone()}>{ body }</section> }
+        }
+    };
+    let is_abridged = cause.is_none() && matches!(first.as_deref(), Some(Ok((Preview::Drawn { cut: true, .. }, _))));
+    let can_be_drawn = drawn_format(&paths::extension(path)).is_some();
+    let label = if *prefers_text { t("show-layout") } else { t("show-text") };
+    let toggle = button(label, move || {
+        storage::save_prefers_text(!*prefers_text);
+        prefers_text.set(!*prefers_text);
+    });
     let saved = path.clone();
     html! {
-        <div class="pane-page preview">
+        <div class={classes!("pane-page", "preview", can_be_drawn.then_some("wide"))}>
             <div class="pane-tools">
                 { button(t("back-to-files"), || show_pane(Some(Pane::Files)))
                     .only_icon(Icon::BACK).look("quiet small").html() }
                 <h2 title={path.clone()}>{ paths::name(path) }</h2>
                 { app.changes.draft.iter().find(|change| change.path == *path).map(kind_tag) }
                 <span class="spacer" />
+                if can_be_drawn && cause.is_none() { { toggle.look("quiet small").html() } }
                 { button(t("download"), move || files::download(saved.clone()))
-                    .icon(Icon::DOWNLOAD).look("quiet small").html() }
+                    .only_icon(Icon::DOWNLOAD).look("quiet small").html() }
             </div>
-            <section class="pane-scroll" tabindex="0" aria-label={path.clone()}>{ body }</section>
+            if is_abridged { <p class="hint">{ t("preview-is-abridged") }</p> }
+            { body }
         </div>
     }
 }
@@ -64,6 +97,7 @@ fn content(path: &str, preview: &Preview, bytes: &JsValue) -> Html {
                 <Picture name={paths::name(path).to_string()} media_type={media_type.clone()} bytes={bytes.clone()} />
             }
         }
+        Preview::Drawn { .. } => loading(),
         Preview::Binary { size } => {
             let note = Message::new("no-preview-note").with("size", paths::size(*size)).text();
             empty(Icon::FILE, t("no-preview"), note)

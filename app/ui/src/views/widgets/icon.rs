@@ -35,6 +35,7 @@ impl Icon {
         "M2.5 12C4.5 7.8 8 5.5 12 5.5s7.5 2.3 9.5 6.5c-2 4.2-5.5 6.5-9.5 6.5S4.5 16.2 2.5 12zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
     );
     pub const FILE: Self = Self("M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zm0 0v5h5");
+    pub const FIT: Self = Self("M3 5v14M21 5v14M7 12h10M10 9l-3 3 3 3m4-6 3 3-3 3");
     pub const FOLDER: Self = Self("M3 7a2 2 0 0 1 2-2h4.2l2.3 2.5H19a2 2 0 0 1 2 2V17a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z");
     pub const IMAGE: Self =
         Self("M6 4h12a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2zM4 17l5-5 8 8M15 9v.1");
@@ -43,6 +44,7 @@ impl Icon {
     pub const LOCK: Self =
         Self("M7 11h10a2 2 0 0 1 2 2v5a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2v-5a2 2 0 0 1 2-2zm1 0V8a4 4 0 0 1 8 0v3");
     pub const MENU: Self = Self("M4 7h16M4 12h16M4 17h16");
+    pub const MINUS: Self = Self("M5 12h14");
     pub const MORE: Self = Self("M5.5 11.3a.7.7 0 1 0 .01 0m6.5 0a.7.7 0 1 0 .01 0m6.5 0a.7.7 0 1 0 .01 0");
     pub const PLUS: Self = Self("M12 5v14M5 12h14");
     pub const REDO: Self = Self("m15 4.5 5 5-5 5m5-5H9.5a5 5 0 0 0 0 10H13");

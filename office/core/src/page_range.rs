@@ -1,7 +1,7 @@
 //! The value of `--pages`.
 
-use deskhand_office_core::error::{Error, Result};
-use deskhand_office_core::text::{count, quoted};
+use crate::error::{Error, Result};
+use crate::text::{count, quoted};
 
 /// The indices of the pages in the order given, or of all of them.
 pub fn select(ranges: Option<&str>, total: usize) -> Result<Vec<usize>> {

@@ -120,7 +120,11 @@ async fn serve(vm: &mut Vm<'_>, pause: Pause) -> Flow {
 
 /// The place in the program and in the input, if the program has got to either.
 fn whereabouts(vm: &Vm, sources: &Sources) -> String {
-    let Some(op) = vm.pc.checked_sub(1).filter(|op| *op != vm.program.next_record as usize || vm.program.end == vm.program.next_record) else {
+    let Some(op) = vm
+        .pc
+        .checked_sub(1)
+        .filter(|op| *op != vm.program.next_record as usize || vm.program.end == vm.program.next_record)
+    else {
         return String::new();
     };
     let place = sources.place(vm.program.offsets[op]);

@@ -44,7 +44,9 @@ impl Sources {
             let tokens = tokens(&self.text);
             let list = tokens.as_ref().map_or(&[][..], |tokens| &tokens.list);
             let mut names = list.windows(3).filter_map(|three| match three {
-                [(_, Token::Word("@")), (_, Token::Name(word)), (_, Token::String(name))] if word == "include" => Some(name.to_string()),
+                [(_, Token::Word("@")), (_, Token::Name(word)), (_, Token::String(name))] if word == "include" => {
+                    Some(name.to_string())
+                }
                 _ => None,
             });
             match names.find(|name| !self.included.contains(name)) {
@@ -74,7 +76,8 @@ impl Sources {
 
     /// As `cmd. line:3:`
     pub fn place(&self, at: usize) -> String {
-        let (start, name) = self.parts.iter().rfind(|(start, _)| *start <= at).map_or((0, ""), |(start, name)| (*start, name));
+        let (start, name) =
+            self.parts.iter().rfind(|(start, _)| *start <= at).map_or((0, ""), |(start, name)| (*start, name));
         format!("{name}:{}:", memchr_iter(b'\n', &self.text[start..at]).count() + 1)
     }
 
@@ -83,7 +86,10 @@ impl Sources {
         let start = memrchr(b'\n', &self.text[..at]).map_or(0, |newline| newline + 1);
         let end = memchr(b'\n', &self.text[at..]).map_or(self.text.len(), |length| at + length);
         let (place, indent) = (self.place(at), " ".repeat(character_count(&self.text[start..at])));
-        [format!("{place} {}", text::decode(&self.text[start..end]).replace('\t', " ")), format!("{place} {indent}^ {message}")]
+        [
+            format!("{place} {}", text::decode(&self.text[start..end]).replace('\t', " ")),
+            format!("{place} {indent}^ {message}"),
+        ]
     }
 }
 

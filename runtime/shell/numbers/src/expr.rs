@@ -7,7 +7,8 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 const USAGE: &str = "EXPRESSION\nOperators: | & < <= = != >= > + - * / % : match substr index length ( )";
 /// The loosest first.
-const LEVELS: [&[&str]; 6] = [&["|"], &["&"], &["<", "<=", "=", "==", "!=", ">=", ">"], &["+", "-"], &["*", "/", "%"], &[":"]];
+const LEVELS: [&[&str]; 6] =
+    [&["|"], &["&"], &["<", "<=", "=", "==", "!=", ">=", ">"], &["+", "-"], &["*", "/", "%"], &[":"]];
 const MAX_DEPTH: usize = 200;
 
 type Value = Result<String, Failure>;
@@ -120,7 +121,9 @@ impl<'a> Evaluator<'a> {
 
     fn apply(&self, left: String, operator: &str, right: String) -> Value {
         let numbers = integer(&left).zip(integer(&right));
-        let order = numbers.as_ref().map_or_else(|| text::encode(&left).cmp(&text::encode(&right)), |(left, right)| left.cmp(right));
+        let order = numbers
+            .as_ref()
+            .map_or_else(|| text::encode(&left).cmp(&text::encode(&right)), |(left, right)| left.cmp(right));
         let number = match (operator, numbers) {
             ("|", _) => return Ok([left, right].into_iter().find(|value| !is_null(value)).unwrap_or("0".into())),
             ("&", _) => return Ok(if is_null(&left) || is_null(&right) { "0".into() } else { left }),

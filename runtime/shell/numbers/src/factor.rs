@@ -76,7 +76,8 @@ fn is_prime(number: &BigUint) -> bool {
     let twos = less.trailing_zeros().unwrap_or(0);
     WITNESSES.into_iter().all(|witness| {
         let first = BigUint::from(witness).modpow(&(&less >> twos), number);
-        first.is_one() || std::iter::successors(Some(first), |x| Some(x * x % number)).take(twos as usize).any(|x| x == less)
+        first.is_one()
+            || std::iter::successors(Some(first), |x| Some(x * x % number)).take(twos as usize).any(|x| x == less)
     })
 }
 

@@ -49,7 +49,8 @@ pub async fn run(process: &Process) -> Outcome {
 
     let scale = first.value.scale.max(increment.scale);
     let fraction_width = if scale > 0 { scale as usize + 1 } else { 0 };
-    let width = last.as_ref().filter(|_| options.has("w")).map_or(0, |last| last.width.max(first.width) + fraction_width);
+    let width =
+        last.as_ref().filter(|_| options.has("w")).map_or(0, |last| last.width.max(first.width) + fraction_width);
     let mut left = match last.map(|last| last.value.plus(&first.value.clone().negated())) {
         Some(span) if !span.is_zero() && span.units.is_negative() != goes_down => return Ok(0),
         span => span.and_then(|span| span.over(&increment, 0)?.units.to_u64()).unwrap_or(u64::MAX),
@@ -138,9 +139,12 @@ fn parse_format(format: &str) -> Result<Format, Failure> {
             }
             [b'%', ..] if found.is_some() => return Err(format!("format ‘{format}’ has too many % directives").into()),
             [b'%', after @ ..] => {
-                let (spec, length) = Spec::parse_skipping(after, b"L").map_err(|error| format!("format ‘{format}’: {error}"))?;
+                let (spec, length) =
+                    Spec::parse_skipping(after, b"L").map_err(|error| format!("format ‘{format}’: {error}"))?;
                 if !b"aAeEfFgG".contains(&spec.conversion) || spec.width_star.or(spec.precision_star).is_some() {
-                    return Err(format!("format ‘{format}’ has unknown %{} directive", char::from(spec.conversion)).into());
+                    return Err(
+                        format!("format ‘{format}’ has unknown %{} directive", char::from(spec.conversion)).into()
+                    );
                 }
                 found = Some((std::mem::take(&mut literal), spec));
                 &after[length..]

@@ -15,7 +15,9 @@ impl Vm<'_> {
             Builtin::Sqrt | Builtin::Log => match self.pop_number() {
                 negative if negative < 0.0 => {
                     self.push(Value::Number(-f64::NAN));
-                    return Err(Pause::Warn(format!("{}: received negative argument {negative}", builtin.name())).into());
+                    return Err(
+                        Pause::Warn(format!("{}: received negative argument {negative}", builtin.name())).into()
+                    );
                 }
                 number if builtin == Builtin::Sqrt => number.sqrt(),
                 number => number.ln(),
@@ -62,7 +64,9 @@ impl Vm<'_> {
 
     fn pop_bits(&mut self, builtin: Builtin) -> Flow<u64> {
         match self.pop_number() {
-            negative if negative < 0.0 => Err(format!("{}: negative value {negative} is not allowed", builtin.name()).into()),
+            negative if negative < 0.0 => {
+                Err(format!("{}: negative value {negative} is not allowed", builtin.name()).into())
+            }
             number => Ok(number as u64),
         }
     }

@@ -75,7 +75,9 @@ impl Vm<'_> {
         let pattern = self.pop();
         let (pattern, text) = (self.pattern(pattern)?, self.pop_text());
         let regex = pattern.regex(self.settings.ignores_case)?;
-        let position = |found: &std::ops::Range<usize>| [self.measure(&text[..found.start]) + 1, self.measure(&text[found.clone()])];
+        let position = |found: &std::ops::Range<usize>| {
+            [self.measure(&text[..found.start]) + 1, self.measure(&text[found.clone()])]
+        };
         let found = match groups {
             None => regex.find_at(&text, 0)?,
             Some(groups) => {

@@ -6,7 +6,7 @@ use crate::compile::code::Address;
 use crate::data::memory;
 use crate::data::text::Text;
 use crate::data::value::Value;
-use crate::vm::{Flow, Vm};
+use crate::vm::{Flow, Target, Vm};
 
 impl Vm<'_> {
     pub fn substitute(&mut self, address: Address, is_global: bool) -> Flow {
@@ -16,7 +16,8 @@ impl Vm<'_> {
         let text = self.text(text);
         let (out, mut copied, mut count) = (&mut self.scratch, 0, 0);
         out.clear();
-        for found in pattern.regex(self.settings.ignores_case)?.scan(&text).take(if is_global { usize::MAX } else { 1 }) {
+        for found in pattern.regex(self.settings.ignores_case)?.scan(&text).take(if is_global { usize::MAX } else { 1 })
+        {
             let found = found?;
             out.extend_from_slice(&text[copied..found.start]);
             (copied, count) = (found.end, count + 1);
@@ -26,6 +27,8 @@ impl Vm<'_> {
             out.extend_from_slice(&text[copied..]);
             let changed = Value::String(Text::new(out));
             self.write(target, changed)?;
+        } else if let Target::Field(index @ 1..) = target {
+            self.record.reach(index, &self.settings)?;
         }
         self.push(Value::from(count));
         Ok(())
@@ -33,16 +36,26 @@ impl Vm<'_> {
 
     pub(super) fn gensub(&mut self, count: usize) -> Flow<Value> {
         let given = self.optional(count, 4);
-        let text = self.or_record(given)?;
-        let (text, which, replacement, pattern) = (self.text(text), self.pop(), self.pop_text(), self.pop());
+        let original = self.or_record(given)?;
+        let (text, which, replacement, pattern) =
+            (self.text(original.clone()), self.pop(), self.pop_text(), self.pop());
         let is_global = matches!(which.text(&self.settings.convert).first(), Some(b'g' | b'G'));
-        let wanted = if is_global { 1..=usize::MAX } else { (which.number() as usize).max(1)..=(which.number() as usize).max(1) };
+        let wanted = if is_global {
+            1..=usize::MAX
+        } else {
+            (which.number() as usize).max(1)..=(which.number() as usize).max(1)
+        };
         let pattern = self.pattern(pattern)?;
         let mut scan = pattern.regex(self.settings.ignores_case)?.scan(&text);
         let (out, mut copied, mut captures) = (&mut self.scratch, 0, Captures::default());
         out.clear();
         for turn in 1..=*wanted.end() {
-            let Some(found) = scan.advance(Some(&mut captures))? else { break };
+            let Some(found) = scan.advance(Some(&mut captures))? else {
+                if turn == 1 {
+                    return Ok(original);
+                }
+                break;
+            };
             if wanted.contains(&turn) {
                 out.extend_from_slice(&text[copied..found.start]);
                 copied = found.end;

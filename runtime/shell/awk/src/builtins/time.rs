@@ -18,7 +18,10 @@ impl Vm<'_> {
     pub(super) fn strftime(&mut self, count: usize) -> Value {
         let is_utc = self.optional(count, 3);
         let seconds = self.optional(count, 2).map_or_else(|| self.seconds(), |seconds| seconds.number());
-        let format = self.optional(count, 1).map(|format| self.text(format)).or_else(|| self.element_of(Special::PROCINFO, "strftime"));
+        let format = self
+            .optional(count, 1)
+            .map(|format| self.text(format))
+            .or_else(|| self.element_of(Special::PROCINFO, "strftime"));
         let printed = format.zip(time::at_seconds(seconds as i64, &self.zone(is_utc)));
         printed.map(|(format, time)| time::strftime(&format.to_string(), &time)).unwrap_or_default().as_str().into()
     }
@@ -36,7 +39,8 @@ fn fields(mut rest: &[u8]) -> Option<[i64; 6]> {
     for field in &mut fields {
         rest = rest.trim_ascii_start();
         let sign = usize::from(matches!(rest.first(), Some(b'-' | b'+')));
-        let (digits, after) = rest.split_at(sign + rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let (digits, after) =
+            rest.split_at(sign + rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count());
         (*field, rest) = (str::from_utf8(digits).ok()?.parse().ok()?, after);
     }
     Some(fields)

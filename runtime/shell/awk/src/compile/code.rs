@@ -115,25 +115,41 @@ pub enum Op {
     /// Lists the keys of an array for `for`.
     BeginWalk,
     /// Lists the keys or values of an array for `asort`.
-    BeginSort { of_keys: bool },
+    BeginSort {
+        of_keys: bool,
+    },
     /// Calls a program's comparison function, and runs again, until the list is sorted.
     Merge,
     NextKey(u32),
     EndWalk,
-    EndSort { of_keys: bool },
-    Call { function: u32, count: u32 },
+    EndSort {
+        of_keys: bool,
+    },
+    Call {
+        function: u32,
+        count: u32,
+    },
     CallIndirect(u32),
     Return,
     /// Ends the `BEGINFILE` or `ENDFILE` rules.
     Resume,
     Builtin(Builtin, u32),
-    Substitute { target: Address, is_global: bool },
-    Print { count: u32, is_formatted: bool, to: Option<Redirect> },
+    Substitute {
+        target: Address,
+        is_global: bool,
+    },
+    Print {
+        count: u32,
+        is_formatted: bool,
+        to: Option<Redirect>,
+    },
     Getline(Option<Address>, Option<Redirect>),
     NextRecord,
     Next,
     NextFile,
-    Exit { has_status: bool },
+    Exit {
+        has_status: bool,
+    },
     EndInput,
     Halt,
 }

@@ -35,14 +35,20 @@ impl Compiler<'_> {
                 },
             },
             Expression::Assign(place, operator, value) => self.assign(place, *operator, value, Keep::New)?,
-            Expression::PostAdd(place, step) => self.assign(place, Some(Arithmetic::Add), &Expression::Number(*step), Keep::Old)?,
+            Expression::PostAdd(place, step) => {
+                self.assign(place, Some(Arithmetic::Add), &Expression::Number(*step), Keep::Old)?
+            }
             Expression::Binary(Binary::Arithmetic(operator), operands) => {
                 self.number(&operands[0])?;
                 self.number(&operands[1]).map(|()| Op::Arithmetic(*operator))?
             }
-            Expression::Binary(Binary::Compare(comparison), operands) => self.each(&**operands).map(|_| Op::Compare(*comparison))?,
+            Expression::Binary(Binary::Compare(comparison), operands) => {
+                self.each(&**operands).map(|_| Op::Compare(*comparison))?
+            }
             Expression::Binary(Binary::Matches, operands) => match &**operands {
-                [subject, Expression::Regex(source)] if constant_field(subject) == Some(0) => Op::RecordMatches(self.pattern(source)?),
+                [subject, Expression::Regex(source)] if constant_field(subject) == Some(0) => {
+                    Op::RecordMatches(self.pattern(source)?)
+                }
                 [subject, Expression::Regex(source)] => {
                     self.expression(subject)?;
                     Op::MatchesConstant(self.pattern(source)?)
@@ -54,7 +60,9 @@ impl Compiler<'_> {
             Expression::Not(operand) => self.expression(operand).map(|()| Op::Not)?,
             Expression::Negate(operand) => self.number(operand).map(|()| Op::Negate)?,
             Expression::Plus(operand) => self.number(operand).map(|()| Op::Plus)?,
-            Expression::Call(name, arguments) => Op::Call { count: self.arguments(arguments)?, function: self.function(name) },
+            Expression::Call(name, arguments) => {
+                Op::Call { count: self.arguments(arguments)?, function: self.function(name) }
+            }
             Expression::CallIndirect(name, arguments) => {
                 let count = self.arguments(arguments)?;
                 self.expression(&Expression::Place(Place::Variable(name.clone()))).map(|()| Op::CallIndirect(count))?
@@ -69,7 +77,9 @@ impl Compiler<'_> {
                 self.program.has_effects |= from.is_some();
                 Op::Getline(address, from.as_ref().map(|(redirect, _)| *redirect))
             }
-            Expression::List(_) | Expression::Binary(..) | Expression::Conditional(_) => return self.fail("syntax error"),
+            Expression::List(_) | Expression::Binary(..) | Expression::Conditional(_) => {
+                return self.fail("syntax error");
+            }
         })
     }
 
@@ -83,7 +93,9 @@ impl Compiler<'_> {
                 Op::Append(self.address(place)?)
             }
             Expression::Assign(place, operator, value) => self.assign(place, *operator, value, Keep::Nothing)?,
-            Expression::PostAdd(place, step) => self.assign(place, Some(Arithmetic::Add), &Expression::Number(*step), Keep::Nothing)?,
+            Expression::PostAdd(place, step) => {
+                self.assign(place, Some(Arithmetic::Add), &Expression::Number(*step), Keep::Nothing)?
+            }
             _ => self.expression(expression).map(|()| Op::Pop)?,
         };
         self.emit(last);
@@ -91,7 +103,8 @@ impl Compiler<'_> {
     }
 
     fn assign(&mut self, place: &Place, operator: Option<Arithmetic>, value: &Expression, keep: Keep) -> Compiled<Op> {
-        if let (Place::Variable(_), Some(Arithmetic::Add), Expression::Number(step), Keep::Nothing) = (place, operator, value, keep)
+        if let (Place::Variable(_), Some(Arithmetic::Add), Expression::Number(step), Keep::Nothing) =
+            (place, operator, value, keep)
             && let Address::Variable(variable) = self.address(place)?
         {
             return Ok(Op::Step(variable, *step));
@@ -157,7 +170,10 @@ impl Compiler<'_> {
     }
 
     fn arguments(&mut self, arguments: &[Expression]) -> Compiled<u32> {
-        arguments.iter().try_for_each(|argument| self.scalar_or_array(argument, Op::Share)).map(|()| arguments.len() as u32)
+        arguments
+            .iter()
+            .try_for_each(|argument| self.scalar_or_array(argument, Op::Share))
+            .map(|()| arguments.len() as u32)
     }
 
     fn scalar_or_array(&mut self, expression: &Expression, load: fn(Address) -> Op) -> Compiled {
@@ -217,6 +233,9 @@ impl Compiler<'_> {
                     target = Some(held);
                 }
                 ('t', _) => return self.fail(format!("{name} third parameter is not a changeable object")),
+                ('e', Expression::Place(field @ Place::Field(_))) if builtin == Builtin::TypeOf => {
+                    self.address(field).map(|address| _ = self.emit(Op::Peek(address)))?;
+                }
                 ('e', _) => self.scalar_or_array(argument, Op::Peek)?,
                 ('n', _) => self.number(argument)?,
                 _ => self.expression(argument)?,
@@ -269,9 +288,10 @@ fn is_inert(expression: &Expression) -> bool {
         Expression::Conditional(parts) => parts.iter().all(is_inert),
         Expression::Not(operand) | Expression::Negate(operand) => is_inert(operand),
         Expression::Concatenate(parts)
-        | Expression::Builtin(Builtin::Substr | Builtin::Sprintf | Builtin::ToLower | Builtin::ToUpper | Builtin::Int, parts) => {
-            parts.iter().all(is_inert)
-        }
+        | Expression::Builtin(
+            Builtin::Substr | Builtin::Sprintf | Builtin::ToLower | Builtin::ToUpper | Builtin::Int,
+            parts,
+        ) => parts.iter().all(is_inert),
         _ => false,
     }
 }

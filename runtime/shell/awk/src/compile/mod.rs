@@ -65,7 +65,10 @@ impl Compiler<'_> {
             return self.fail(format!("function name `{name}' previously defined"));
         }
         for (index, parameter) in parameters.iter().enumerate() {
-            if parameter == name || self.program.globals.contains_key(parameter) || parameters[..index].contains(parameter) {
+            if parameter == name
+                || self.program.globals.contains_key(parameter)
+                || parameters[..index].contains(parameter)
+            {
                 return self.fail(format!("function `{name}': cannot use `{parameter}' as a parameter name"));
             }
         }
@@ -109,7 +112,9 @@ impl Compiler<'_> {
         if let Some(local) = self.parameters.iter().position(|parameter| parameter == name) {
             return Ok((Variable::Local(local as u32), None));
         } else if self.functions.get(name).is_some_and(|at| self.program.functions[*at as usize].entry.is_some()) {
-            return self.fail(format!("function `{name}' called with space between name and `(',\nor used as a variable or an array"));
+            return self.fail(format!(
+                "function `{name}' called with space between name and `(',\nor used as a variable or an array"
+            ));
         } else if matches!(name, "SYMTAB" | "FUNCTAB") {
             return self.fail(format!("{name} is not available here; keep the values in an array of your own"));
         }
@@ -133,7 +138,9 @@ impl Compiler<'_> {
     fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
         let here = self.here();
         for jump in jumps {
-            if let Op::Jump(to) | Op::Branch(_, to) | Op::CompareAndBranch(_, _, to) | Op::NextKey(to) = &mut self.program.code[jump] {
+            if let Op::Jump(to) | Op::Branch(_, to) | Op::CompareAndBranch(_, _, to) | Op::NextKey(to) =
+                &mut self.program.code[jump]
+            {
                 *to = here;
             }
         }

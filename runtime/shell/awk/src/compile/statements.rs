@@ -33,7 +33,8 @@ impl Compiler<'_> {
             Action::Delete(array) => self.array(array).map(|()| Op::Clear)?,
             Action::Break | Action::Continue => {
                 let jump = self.emit(Op::Jump(0));
-                let jumps = if matches!(statement.action, Action::Break) { &mut self.breaks } else { &mut self.continues };
+                let jumps =
+                    if matches!(statement.action, Action::Break) { &mut self.breaks } else { &mut self.continues };
                 let Some(jumps) = jumps.last_mut() else {
                     return self.fail("`break' and `continue' are not allowed outside a loop");
                 };
@@ -48,7 +49,9 @@ impl Compiler<'_> {
                 status.iter().try_for_each(|status| self.expression(status))?;
                 Op::Exit { has_status: status.is_some() }
             }
-            Action::Return(_) if self.section != "function" => return self.fail("`return' used outside function context"),
+            Action::Return(_) if self.section != "function" => {
+                return self.fail("`return' used outside function context");
+            }
             Action::Return(Some(value)) => self.expression(value).map(|()| Op::Return)?,
             Action::Return(None) => {
                 self.emit(Op::Unassigned);
@@ -87,7 +90,13 @@ impl Compiler<'_> {
         Ok(self.breaks.pop().unwrap_or_default())
     }
 
-    fn repeat(&mut self, tests_first: bool, condition: Option<&Expression>, step: Option<&Statement>, body: &Statement) -> Compiled {
+    fn repeat(
+        &mut self,
+        tests_first: bool,
+        condition: Option<&Expression>,
+        step: Option<&Statement>,
+        body: &Statement,
+    ) -> Compiled {
         let top = self.here();
         let mut exits = Vec::new();
         if let Some(condition) = condition.filter(|_| tests_first) {

@@ -54,7 +54,9 @@ impl From<Text> for Key {
     fn from(text: Text) -> Self {
         let integer = match *text {
             [b'0'] => Some(0),
-            [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => str::from_utf8(&text).ok().and_then(|text| text.parse().ok()),
+            [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => {
+                str::from_utf8(&text).ok().and_then(|text| text.parse().ok())
+            }
             _ => None,
         };
         integer.map_or(Self::Text(text), Self::Integer)
@@ -124,7 +126,9 @@ impl Array {
 
     /// `value`, with any array in it copied to be an element of this one.
     pub fn adopt(&self, value: Value) -> Result<Value, Failure> {
-        let Some(source) = value.array() else { return Ok(value) };
+        let Some(source) = value.array() else {
+            return Ok(if let Value::Array(_) = value { Value::Untyped } else { value });
+        };
         let copy = Self::placeholder(Some(self))?;
         copy.mark_used();
         let keys = source.elements.borrow().keys();
@@ -218,7 +222,8 @@ impl Elements {
 
     fn add_unlisted(&mut self, key: Key, hash: u32) -> &mut Value {
         memory::hold(size_of::<Entry>());
-        self.index.insert_unique(widened(hash), self.entries.len() as u32, |at| widened(self.entries[*at as usize].hash));
+        self.index
+            .insert_unique(widened(hash), self.entries.len() as u32, |at| widened(self.entries[*at as usize].hash));
         self.turns = self.turns.wrapping_add(1);
         &mut self.entries.push_mut(Entry { key, value: Value::Untyped, hash, turn: self.turns }).value
     }
@@ -240,7 +245,9 @@ impl Elements {
                 let hash = key.hashed();
                 *self.add_unlisted(key, hash) = value;
             }
-        } else if let Ok(found) = self.index.find_entry(widened(key.hashed()), |at| self.entries[*at as usize].key == *key) {
+        } else if let Ok(found) =
+            self.index.find_entry(widened(key.hashed()), |at| self.entries[*at as usize].key == *key)
+        {
             let at = found.remove().0;
             memory::release(size_of::<Entry>());
             self.entries.swap_remove(at as usize);
@@ -295,7 +302,8 @@ mod tests {
         for _ in 0..100 {
             let (mut elements, mut map) = (Elements::default(), BTreeMap::new());
             for turn in 0..200usize {
-                let name = if random.u8(..9) == 0 { format!("k{}", random.u8(..4)) } else { random.i8(-1..9).to_string() };
+                let name =
+                    if random.u8(..9) == 0 { format!("k{}", random.u8(..4)) } else { random.i8(-1..9).to_string() };
                 if random.u8(..3) == 0 {
                     elements.remove(&name.as_str().into());
                     map.remove(&name);

@@ -105,13 +105,17 @@ impl NumberFormat {
 /// Any numeric conversion of `printf`.
 pub fn push_by_spec(out: &mut Vec<u8>, spec: &Spec, number: f64) {
     if !number.is_finite() {
-        let mut word = [if number.is_sign_negative() { "-" } else { "+" }, if number.is_nan() { "nan" } else { "inf" }].concat();
+        let mut word =
+            [if number.is_sign_negative() { "-" } else { "+" }, if number.is_nan() { "nan" } else { "inf" }].concat();
         if spec.conversion.is_ascii_uppercase() {
             word.make_ascii_uppercase();
         }
         return spec.padded(out, word.as_bytes(), word.len());
     }
     match spec.conversion {
+        b'd' | b'i' | b'o' | b'u' | b'x' | b'X' if spec.precision == Some(0) && number != 0.0 => {
+            push_by_spec(out, &Spec { precision: Some(1), ..*spec }, number);
+        }
         b'd' | b'i' | b'o' | b'u' | b'x' | b'X' if (-TWO_TO_63..TWO_TO_63).contains(&number) => {
             spec.integer(out, number as i64);
         }
@@ -130,7 +134,8 @@ mod tests {
     fn the_longest_prefix_is_read_as_the_standard_library_reads_it() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let text: String = (0..random.usize(..24)).filter_map(|_| random.choice("01234567890123456789.e-".chars())).collect();
+            let text: String =
+                (0..random.usize(..24)).filter_map(|_| random.choice("01234567890123456789.e-".chars())).collect();
             let longest = (1..=text.len()).rev().find_map(|end| Some((text[..end].parse::<f64>().ok()?, end)));
             assert_eq!(scan(text.as_bytes()), longest.unwrap_or((0.0, 0)), "{text}");
         }

@@ -105,5 +105,7 @@ fn integer_hash(key: &Key) -> u32 {
 }
 
 fn text_hash(key: &Key) -> u32 {
-    key.text().iter().fold(0, |hash: u32, byte| hash.wrapping_mul(65_599).wrapping_add_signed(byte.cast_signed().into()))
+    key.text()
+        .iter()
+        .fold(0, |hash: u32, byte| hash.wrapping_mul(65_599).wrapping_add_signed(byte.cast_signed().into()))
 }

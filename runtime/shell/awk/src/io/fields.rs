@@ -30,7 +30,8 @@ impl Splitter {
             Some((skip.parse().ok()?, if width == "*" { usize::MAX } else { width.parse().ok()? }))
         };
         let invalid = |at: usize, item| format!("invalid FIELDWIDTHS value, for field {}, near `{item}'", at + 1);
-        let items = widths.split_whitespace().enumerate().map(|(at, item)| parse(item).ok_or_else(|| invalid(at, item)));
+        let items =
+            widths.split_whitespace().enumerate().map(|(at, item)| parse(item).ok_or_else(|| invalid(at, item)));
         Ok(Self::Widths(items.collect::<Result<_, _>>()?))
     }
 

@@ -46,7 +46,12 @@ impl Vm<'_> {
                         }
                     }
                     let ending = self.input.sets_terminator.then(|| &mut self.stack[Special::RT as usize]);
-                    return Ok(Got::Record(take(source, terminator, (!wants_value).then_some(&mut self.record), ending)));
+                    return Ok(Got::Record(take(
+                        source,
+                        terminator,
+                        (!wants_value).then_some(&mut self.record),
+                        ending,
+                    )));
                 }
             },
             _ => {}
@@ -77,7 +82,9 @@ impl Vm<'_> {
     fn read_redirected(&mut self, redirect: Redirect, wants_value: bool) -> Flow<Option<Got>> {
         let name = self.redirection_name()?;
         let Some(input) = self.redirections.inputs.get_mut(&name) else {
-            let Some(error) = self.redirections.open_error.take() else { return self.retry(Pause::OpenInput(name, redirect)) };
+            let Some(error) = self.redirections.open_error.take() else {
+                return self.retry(Pause::OpenInput(name, redirect));
+            };
             self.set(Special::ERRNO, error.message.as_str().into());
             self.pop();
             return Ok(None);
@@ -111,7 +118,12 @@ impl Vm<'_> {
 }
 
 #[inline(always)]
-fn take(source: &mut Source, terminator: Range<usize>, record: Option<&mut super::Record>, ending: Option<&mut Value>) -> Option<Value> {
+fn take(
+    source: &mut Source,
+    terminator: Range<usize>,
+    record: Option<&mut super::Record>,
+    ending: Option<&mut Value>,
+) -> Option<Value> {
     let bytes = source.reader.buffered();
     let line = &bytes[..terminator.start];
     let value = record.is_none().then(|| Value::input(line));

@@ -134,7 +134,9 @@ impl Vm<'_> {
         let is_enabled = self.named(ENABLE).is_none_or(|value| matches!(value, Value::Untyped) || value.is_true());
         if !self.settings.is_in_place || !is_enabled {
         } else if path == "-" || self.process.device(&path).is_some() {
-            self.process.warn(&format!("warning: inplace::begin: disabling in-place editing for invalid FILENAME `{path}'")).await;
+            self.process
+                .warn(&format!("warning: inplace::begin: disabling in-place editing for invalid FILENAME `{path}'"))
+                .await;
         } else {
             let (stream, collected) = Stream::collecting();
             self.redirections.stdout = Writer::new(stream);
@@ -146,7 +148,8 @@ impl Vm<'_> {
     pub async fn store_edit(&mut self) -> Result<(), Failure> {
         let Some((path, collected)) = self.input.editing.take() else { return Ok(()) };
         std::mem::replace(&mut self.redirections.stdout, self.process.out.clone()).send().await?;
-        let suffixes = SUFFIXES.iter().filter_map(|name| self.named(name)).map(|suffix| suffix.text(&self.settings.convert));
+        let suffixes =
+            SUFFIXES.iter().filter_map(|name| self.named(name)).map(|suffix| suffix.text(&self.settings.convert));
         if let Some(suffix) = suffixes.into_iter().find(|suffix| !suffix.is_empty()) {
             let original = self.process.read(&path).await.map_err(Failure::about(&path))?;
             let backup = format!("{path}{suffix}");

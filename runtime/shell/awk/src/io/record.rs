@@ -83,6 +83,17 @@ impl Record {
         Ok(())
     }
 
+    /// Adds empty fields up to `index`, and leaves the line as it is.
+    pub fn reach(&mut self, index: usize, settings: &Settings) -> Flow {
+        self.split(index, settings)?;
+        if index > if self.is_edited { self.values.len() } else { self.spans.len() } {
+            let was_stale = self.is_stale;
+            self.set_count(index, settings)?;
+            self.is_stale = was_stale;
+        }
+        Ok(())
+    }
+
     pub fn set_count(&mut self, count: usize, settings: &Settings) -> Flow {
         memory::check(count.saturating_mul(size_of::<Value>()))?;
         if !self.is_edited {

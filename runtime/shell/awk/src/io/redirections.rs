@@ -117,7 +117,8 @@ impl Vm<'_> {
 
     pub async fn send(&self, writer: Writer) -> Result<(), Failure> {
         let sent = writer.send().await;
-        let is_it = |output: &Output| output.redirect == Redirect::Pipe && output.writer.stream().is_same(writer.stream());
+        let is_it =
+            |output: &Output| output.redirect == Redirect::Pipe && output.writer.stream().is_same(writer.stream());
         if sent == Err(Failure::BrokenPipe)
             && let Some((command, _)) = self.redirections.outputs.iter().find(|(_, output)| is_it(output))
         {
@@ -163,7 +164,8 @@ impl Vm<'_> {
         };
         let is_unbuffered = matches!(&*path, "/dev/stderr" | "/dev/fd/2" | "/dev/tty");
         self.redirections.opened += 1;
-        let output = Output { writer: Writer::new(stream), redirect, child, is_unbuffered, turn: self.redirections.opened };
+        let output =
+            Output { writer: Writer::new(stream), redirect, child, is_unbuffered, turn: self.redirections.opened };
         self.redirections.outputs.insert(name, output);
         Ok(())
     }
@@ -180,7 +182,9 @@ impl Vm<'_> {
             Redirect::Coprocess => self.open_output(name, redirect).await?,
             Redirect::Pipe => self.read_from(name, Vec::new()),
             _ => match self.process.open(&if *name == *b"-" { "/dev/stdin".into() } else { name.to_string() }).await {
-                Ok(stream) => _ = self.redirections.inputs.insert(name, Input { source: Source::new(stream), child: None }),
+                Ok(stream) => {
+                    _ = self.redirections.inputs.insert(name, Input { source: Source::new(stream), child: None })
+                }
                 Err(error) => self.redirections.open_error = Some(error),
             },
         }

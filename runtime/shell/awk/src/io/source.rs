@@ -67,7 +67,11 @@ impl Source {
         Ok(match terminator {
             Some(terminator) => Found::Record(terminator),
             None if !self.is_ended => Found::NeedsMore,
-            None if bytes.is_empty() => Found::End,
+            None if bytes.is_empty() => {
+                // Programs often leave files open, and each would keep all its bytes.
+                self.reader = Reader::new(Stream::null());
+                Found::End
+            }
             None => Found::Record(bytes.len()..bytes.len()),
         })
     }

@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::lexer::Token;
-use super::parser::{Parsed, Parser};
+use super::parser::{NESTING, Parsed, Parser};
 use super::tree::{Arithmetic, Binary, Comparison, Expression, Place, Redirect};
 use crate::builtins::Builtin;
 
@@ -109,7 +109,9 @@ impl Parser<'_> {
                 self.expect(":")?;
                 Expression::Conditional(Box::new([left, then, self.expression()?]))
             }
-            ("in", _) => Expression::In(if let Expression::List(list) = left { list } else { vec![left] }, self.named_place()?),
+            ("in", _) => {
+                Expression::In(if let Expression::List(list) = left { list } else { vec![left] }, self.named_place()?)
+            }
             _ => {
                 self.expect("getline")?;
                 let redirect = if symbol == "|" { Redirect::Pipe } else { Redirect::Coprocess };
@@ -167,12 +169,8 @@ impl Parser<'_> {
 
     pub(super) fn named_place(&mut self) -> Parsed<Place> {
         let mut place = Place::Variable(self.name()?);
-        let mut depth = 0;
         while self.eat("[") {
-            depth += 1;
-            if depth > 100 {
-                return Err(self.fail("there are more than 100 subscripts in a row"));
-            }
+            self.climb(if let Place::Element(..) = place { NESTING } else { 0 })?;
             place = Place::Element(place.into(), self.enclosed("]")?);
         }
         Ok(place)
@@ -199,7 +197,9 @@ impl Parser<'_> {
             (Token::String(text), _) => Expression::String(text.clone()),
             (Token::Regex(source), _) => Expression::Regex(source.clone()),
             (Token::Called(name), _) => Expression::Call(name.clone(), self.arguments()?),
-            (Token::Builtin(Builtin::Length), _) if !self.is_at("(") => Expression::Builtin(Builtin::Length, Vec::new()),
+            (Token::Builtin(Builtin::Length), _) if !self.is_at("(") => {
+                Expression::Builtin(Builtin::Length, Vec::new())
+            }
             (Token::Builtin(builtin), _) => Expression::Builtin(*builtin, self.arguments()?),
             (Token::Word("@"), Token::Regex(source)) => {
                 self.next += 1;

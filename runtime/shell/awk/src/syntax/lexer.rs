@@ -6,7 +6,8 @@ use crate::data::number::scan_literal;
 use crate::data::text::Text;
 
 /// A symbol comes before those that it starts with.
-const SYMBOLS: &str = "**= += -= *= /= %= ^= ** == <= >= != !~ ++ -- && || |& >> { } ( ) [ ] ; , + - * / % ^ ! > < | ? : ~ $ = @";
+const SYMBOLS: &str =
+    "**= += -= *= /= %= ^= ** == <= >= != !~ ++ -- && || |& >> { } ( ) [ ] ; , + - * / % ^ ! > < | ? : ~ $ = @";
 const KEYWORDS: &str = "BEGIN END BEGINFILE ENDFILE function func if else while for do break continue next nextfile exit \
                         return delete in getline print printf switch case default";
 
@@ -56,7 +57,8 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, SyntaxError> {
                 (Some(Token::String(text)), end + 1)
             }
             [b'/', ..] if !ends_operand(previous) => {
-                let end = closing(rest).ok_or_else(|| SyntaxError { at: at + 1, message: "unterminated regexp".into() })?;
+                let end =
+                    closing(rest).ok_or_else(|| SyntaxError { at: at + 1, message: "unterminated regexp".into() })?;
                 (Some(Token::Regex(join_lines(&rest[1..end]))), end + 1)
             }
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
@@ -65,7 +67,8 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, SyntaxError> {
             }
             _ => {
                 let invalid = || fail(format!("invalid char '{}' in expression", Text::new(&[byte])));
-                let symbol = SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol.as_bytes())).ok_or_else(invalid)?;
+                let symbol =
+                    SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol.as_bytes())).ok_or_else(invalid)?;
                 (Some(Token::Word(symbol)), symbol.len())
             }
         };

@@ -6,14 +6,16 @@ use super::tree::{Action, Binary, Expression, Function, Statement, Tree};
 
 /// The tree is compiled and dropped by recursion, so its height is bounded. A link in a chain like `a + b + c` counts
 /// for one, and a level of nesting for [`NESTING`].
-const MAX_HEIGHT: usize = 1_500;
-const NESTING: usize = 6;
+const MAX_HEIGHT: usize = 1_000;
+pub const NESTING: usize = 5;
 
 pub type Parsed<T> = Result<T, SyntaxError>;
 
 pub struct Parser<'a> {
     tokens: &'a [(usize, Token)],
     pub(super) next: usize,
+    /// How far down the tree the parser is, and the height of what it has built below that.
+    depth: usize,
     height: usize,
     /// In the arguments of `print`, `>` and `|` redirect.
     pub(super) is_printing: bool,
@@ -21,10 +23,11 @@ pub struct Parser<'a> {
 
 /// `tokens` ends with [`Token::End`].
 pub fn parse(tokens: &[(usize, Token)]) -> Parsed<Tree> {
-    let mut parser = Parser { tokens, next: 0, height: 0, is_printing: false };
+    let mut parser = Parser { tokens, next: 0, depth: 0, height: 0, is_printing: false };
     let mut tree = Tree::default();
     loop {
         parser.skip_ends();
+        parser.height = 0;
         let section = match parser.peek() {
             Token::End => return Ok(tree),
             Token::Word("BEGIN") => &mut tree.begin,
@@ -98,16 +101,22 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let height = self.height;
-        self.climb(NESTING)?;
+        let beside = std::mem::take(&mut self.height);
+        self.depth += NESTING;
+        self.climb(0)?;
         let parsed = parse(self);
-        self.height = height;
+        self.depth -= NESTING;
+        self.height = beside.max(self.height + 1);
         parsed
     }
 
     pub(super) fn climb(&mut self, height: usize) -> Parsed<()> {
         self.height += height;
-        if self.height > MAX_HEIGHT { Err(self.fail("this is nested too deeply; split it into several statements")) } else { Ok(()) }
+        if self.depth + self.height > MAX_HEIGHT {
+            Err(self.fail("this is nested too deeply; split it into several statements"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn ahead(&self, count: usize) -> &'a Token {
@@ -174,10 +183,11 @@ mod tests {
 
     #[test]
     fn any_text_is_compiled_or_refused_at_a_place_in_it() {
-        let words: Vec<_> = "{ } ( ) [ ] ; , \n x a f( 1 \"s\" /r/ \" / \\ $ = += ++ - ! ? : < > | in if else for while do \
+        let words: Vec<_> =
+            "{ } ( ) [ ] ; , \n x a f( 1 \"s\" /r/ \" / \\ $ = += ++ - ! ? : < > | in if else for while do \
                              print getline delete function return break next length sub( split( @ switch case é"
-            .split(' ')
-            .collect();
+                .split(' ')
+                .collect();
         let mut random = fastrand::Rng::with_seed(1);
         let mut compiled = 0;
         for _ in 0..20_000 {
@@ -193,7 +203,8 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_refused() {
-        for opening in ["(", "{", "!", "$", "1+", "a[", "x=", "1?1:", "2^", "if(1)", "++$", "getline <", "f("] {
+        for opening in ["(", "{", "!", "$", "1+", "a[", "x=", "1?1:", "2^", "if(1)", "++$", "getline <", "f(", "(1+1)*"]
+        {
             let source = format!("{{ {}", opening.repeat(50_000));
             let error = parse(&tokens(source.as_bytes()).unwrap().list).err().unwrap();
             assert!(error.message.contains("nested too deeply"), "{opening}: {error:?}");

@@ -69,7 +69,12 @@ impl Parser<'_> {
     }
 
     fn while_loop(&mut self) -> Parsed<Action> {
-        Ok(Action::Loop { tests_first: true, condition: Some(self.condition("while")?), step: None, body: self.body()? })
+        Ok(Action::Loop {
+            tests_first: true,
+            condition: Some(self.condition("while")?),
+            step: None,
+            body: self.body()?,
+        })
     }
 
     fn do_loop(&mut self) -> Parsed<Action> {
@@ -111,7 +116,11 @@ impl Parser<'_> {
         self.skip_newlines();
         let mut cases = Vec::new();
         while !self.eat("}") {
-            let value = if self.eat("case") { Some(self.binary(Level::Unary)?) } else { self.expect("default").map(|()| None)? };
+            let value = if self.eat("case") {
+                Some(self.binary(Level::Unary)?)
+            } else {
+                self.expect("default").map(|()| None)?
+            };
             self.expect(":")?;
             cases.push((value, self.statements()?));
         }

@@ -29,11 +29,24 @@ pub struct Statement {
 pub enum Action {
     Block(Vec<Statement>),
     Evaluate(Expression),
-    Print { is_formatted: bool, arguments: Vec<Expression>, to: Option<(Redirect, Expression)> },
+    Print {
+        is_formatted: bool,
+        arguments: Vec<Expression>,
+        to: Option<(Redirect, Expression)>,
+    },
     /// Each `if` and `else if` with its offset, then the `else`.
     If(Vec<(usize, Expression, Statement)>, Option<Box<Statement>>),
-    Loop { tests_first: bool, condition: Option<Expression>, step: Option<Box<Statement>>, body: Box<Statement> },
-    ForIn { variable: Place, array: Place, body: Box<Statement> },
+    Loop {
+        tests_first: bool,
+        condition: Option<Expression>,
+        step: Option<Box<Statement>>,
+        body: Box<Statement>,
+    },
+    ForIn {
+        variable: Place,
+        array: Place,
+        body: Box<Statement>,
+    },
     /// The case without a value is `default`.
     Switch(Expression, Vec<(Option<Expression>, Vec<Statement>)>),
     Delete(Place),

@@ -14,7 +14,10 @@ impl Vm<'_> {
         let entry = function.entry.ok_or_else(|| format!("function `{name}' not defined"))?;
         if self.frames.len() >= MAX_CALLS || self.stack.len() > MAX_STACK {
             let depth = self.frames.len();
-            return Err(format!("function `{name}' is {depth} calls deep, which is the limit. Check that its recursion ends").into());
+            return Err(format!(
+                "function `{name}' is {depth} calls deep, which is the limit. Check that its recursion ends"
+            )
+            .into());
         }
         self.frames.push(Frame { function: Some(index), return_to: self.pc, base: self.base, walks: self.walks.len() });
         self.base = self.stack.len() - count;
@@ -81,7 +84,9 @@ impl Vm<'_> {
 
     pub(super) fn next_file(&mut self) -> Flow {
         self.input.skip_file();
-        let Some(rules) = self.frames.iter().position(|frame| frame.function.is_none()) else { return self.next("nextfile") };
+        let Some(rules) = self.frames.iter().position(|frame| frame.function.is_none()) else {
+            return self.next("nextfile");
+        };
         while self.frames.len() > rules {
             self.stack.truncate(self.base);
             self.leave();

@@ -34,7 +34,11 @@ pub enum Pause {
     OpenNextFile,
     OpenOutput(Text, Redirect),
     OpenInput(Text, Redirect),
-    Close { name: Text, output: bool, input: bool },
+    Close {
+        name: Text,
+        output: bool,
+        input: bool,
+    },
     Flush(Option<Text>),
     System(Text),
     EndInput,
@@ -114,7 +118,8 @@ impl<'a> Vm<'a> {
 
     fn set_defaults(&mut self, operands: &[String]) {
         use Special::*;
-        let texts = [(FS, " "), (RS, "\n"), (OFS, " "), (ORS, "\n"), (SUBSEP, "\x1C"), (CONVFMT, "%.6g"), (OFMT, "%.6g")];
+        let texts =
+            [(FS, " "), (RS, "\n"), (OFS, " "), (ORS, "\n"), (SUBSEP, "\x1C"), (CONVFMT, "%.6g"), (OFMT, "%.6g")];
         let more = [(FPAT, "[^[:space:]]+"), (FIELDWIDTHS, ""), (RT, ""), (FILENAME, ""), (ERRNO, "")];
         texts.into_iter().chain(more).for_each(|(special, text)| self.set(special, text.into()));
         [IGNORECASE, NR, FNR, RSTART, RLENGTH, ARGIND].into_iter().for_each(|special| self.set(special, 0.into()));
@@ -127,9 +132,18 @@ impl<'a> Vm<'a> {
             let variables = self.process.env.iter().map(|(name, value)| (name.as_str().into(), input(value)));
             self.set(ENVIRON, Value::Array(Array::of(variables)));
         }
-        let facts = [("version", "5.4.1"), ("FS", "FS"), ("strftime", "%a %b %e %H:%M:%S %Z %Y"), ("platform", "posix"), ("pid", "1")];
+        let facts = [
+            ("version", "5.4.1"),
+            ("FS", "FS"),
+            ("strftime", "%a %b %e %H:%M:%S %Z %Y"),
+            ("platform", "posix"),
+            ("pid", "1"),
+        ];
         let csv = self.settings.is_csv.then_some(("CSV", "1"));
-        self.set(PROCINFO, Value::Array(Array::of(facts.into_iter().chain(csv).map(|(name, fact)| (name.into(), input(fact))))));
+        self.set(
+            PROCINFO,
+            Value::Array(Array::of(facts.into_iter().chain(csv).map(|(name, fact)| (name.into(), input(fact))))),
+        );
     }
 
     pub fn get(&self, special: Special) -> &Value {
@@ -176,7 +190,8 @@ impl<'a> Vm<'a> {
         } else if self.patterns.len() >= MAX_REMEMBERED_PATTERNS {
             self.patterns.clear();
         }
-        let pattern = Pattern::new(source.clone(), self.settings.is_bytes).map_err(|error| format!("invalid regexp: {error}"))?;
+        let pattern =
+            Pattern::new(source.clone(), self.settings.is_bytes).map_err(|error| format!("invalid regexp: {error}"))?;
         Ok(self.patterns.entry(source).or_insert(pattern).clone())
     }
 

@@ -138,6 +138,7 @@ impl Vm<'_> {
                 prepare(value, Some(array))?;
                 value.clone()
             }
+            Target::Field(index) if *index > self.record.count(&self.settings)? => Value::Unassigned,
             _ => self.read(target)?,
         };
         self.push(value);
@@ -167,7 +168,9 @@ impl Vm<'_> {
             }
             Ok(())
         })?;
-        let Some(Value::Array(array)) = self.stack.last() else { return Err(self.misuse("scalar", &target, "as an array")) };
+        let Some(Value::Array(array)) = self.stack.last() else {
+            return Err(self.misuse("scalar", &target, "as an array"));
+        };
         array.mark_used();
         Ok(())
     }

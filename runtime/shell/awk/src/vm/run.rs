@@ -95,7 +95,8 @@ impl Vm<'_> {
                     self.push(pattern.regex(self.settings.ignores_case)?.is_match(&text)?.into());
                 }
                 Op::RecordMatches(ref pattern) => {
-                    let matches = pattern.regex(self.settings.ignores_case)?.is_match(self.record.line(&self.settings)?)?;
+                    let matches =
+                        pattern.regex(self.settings.ignores_case)?.is_match(self.record.line(&self.settings)?)?;
                     self.push(matches.into());
                 }
                 Op::Jump(to) => self.pc = to as usize,

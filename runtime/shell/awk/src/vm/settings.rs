@@ -106,7 +106,9 @@ impl Vm<'_> {
             Special::FPAT => Splitter::Content(self.pattern(fields)?.regex(self.settings.ignores_case)?.clone()),
             Special::FIELDWIDTHS => Splitter::of_widths(&self.text(fields).to_string())?,
             _ => match self.splitter(fields)? {
-                Splitter::Byte(byte) if matches!(self.settings.separator, Separator::Paragraph) => Splitter::ByteOrNewline(byte),
+                Splitter::Byte(byte) if matches!(self.settings.separator, Separator::Paragraph) => {
+                    Splitter::ByteOrNewline(byte)
+                }
                 splitter => splitter,
             },
         };

@@ -120,7 +120,8 @@ impl Vm<'_> {
     fn snapshot(&mut self, array: &Array, how: Option<&str>, needs_values: bool) -> Flow {
         let how = how.filter(|how| *how != "@unsorted");
         let keys = array.elements.borrow().keys();
-        let values = keys.iter().take_while(|_| needs_values || how.is_some()).filter_map(|key| array.get(key)).collect();
+        let values =
+            keys.iter().take_while(|_| needs_values || how.is_some()).filter_map(|key| array.get(key)).collect();
         let mut walk = Walk { order: (0..keys.len() as u32).collect(), keys, values, next: 0, merge: None };
         memory::hold(walk.bytes());
         match how.map(|how| how.strip_prefix('@').and_then(|how| how.rsplit_once('_')).ok_or(how)) {
@@ -136,7 +137,9 @@ impl Vm<'_> {
             }
             Some(_) => {
                 let name = how.unwrap_or_default();
-                let function = self.function_named(name).ok_or_else(|| format!("sort comparison function `{name}' is not defined"))?;
+                let function = self
+                    .function_named(name)
+                    .ok_or_else(|| format!("sort comparison function `{name}' is not defined"))?;
                 walk.merge = Some(Merge { function, width: 1, ..Merge::default() });
             }
         }
@@ -152,7 +155,8 @@ impl Vm<'_> {
             merge.merged.extend(taken.map(|at| order[at]));
         }
         let Some(pair) = merge.advance(order) else { return Ok(()) };
-        let arguments = pair.into_iter().flat_map(|at| [Value::String(keys[at as usize].text()), values[at as usize].clone()]);
+        let arguments =
+            pair.into_iter().flat_map(|at| [Value::String(keys[at as usize].text()), values[at as usize].clone()]);
         let function = merge.function;
         let count = self.program.functions[function as usize].parameters.len().min(4);
         self.stack.extend(arguments.take(count));

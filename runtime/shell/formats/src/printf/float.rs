@@ -45,7 +45,8 @@ impl Float {
         let zero = Self { is_negative: false, kind: Kind::Long, mantissa: 0, exponent: 0 };
         let signed = Self { is_negative: text.get(at) == Some(&b'-'), ..zero };
         at += usize::from(matches!(text.get(at), Some(b'-' | b'+')));
-        let starts = |word: &str| text.get(at..at + word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word.as_bytes()));
+        let starts =
+            |word: &str| text.get(at..at + word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word.as_bytes()));
         for (word, kind) in [("infinity", Kind::Infinite), ("inf", Kind::Infinite), ("nan", Kind::NotANumber)] {
             if starts(word) {
                 return (Self { kind, ..signed }, at + word.len());
@@ -266,7 +267,8 @@ mod tests {
     fn a_long_double_keeps_eighteen_digits() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..1_000 {
-            let text = format!("{}.{:017}e{:+03}", random.u8(1..10), random.u64(..10u64.pow(17)), random.i32(-400..400));
+            let text =
+                format!("{}.{:017}e{:+03}", random.u8(1..10), random.u64(..10u64.pow(17)), random.i32(-400..400));
             let (value, length) = Float::parse(text.as_bytes());
             assert_eq!((printed(".17e", value), length), (text.clone(), text.len()));
         }

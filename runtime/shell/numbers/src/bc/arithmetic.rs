@@ -35,7 +35,8 @@ pub fn binary(left: Decimal, operator: &str, right: Decimal, scale: u32) -> Calc
 
 fn power(base: &Decimal, exponent: i64, scale: u32) -> Calculated {
     let times = u32::try_from(exponent.unsigned_abs()).map_err(|_| "exponent too large in raise")?;
-    let digits = base.units.abs().to_f64().map(f64::log10).filter(|digits| digits.is_finite()).unwrap_or(base.size() as f64);
+    let digits =
+        base.units.abs().to_f64().map(f64::log10).filter(|digits| digits.is_finite()).unwrap_or(base.size() as f64);
     check_size((digits.max(base.scale.into()) * f64::from(times)) as u64)?;
     let exact = Decimal { units: base.units.pow(times), scale: base.scale * times };
     if exponent < 0 {

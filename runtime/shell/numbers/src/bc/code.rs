@@ -67,7 +67,11 @@ pub enum Op {
     Duplicate,
     Pop,
     /// `++` or `--`
-    Step { place: Place, by: i8, gives_old: bool },
+    Step {
+        place: Place,
+        by: i8,
+        gives_old: bool,
+    },
     Binary(&'static str),
     /// `-`, `!` or a built-in function.
     Unary(&'static str),
@@ -77,7 +81,9 @@ pub enum Op {
     Call(Call),
     Return,
     Read,
-    Print { ends_line: bool },
+    Print {
+        ends_line: bool,
+    },
     Text(Vec<u8>),
     Halt,
 }

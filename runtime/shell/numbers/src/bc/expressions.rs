@@ -112,7 +112,8 @@ impl Parser<'_> {
     }
 
     fn place(&mut self) -> Parsed<Place> {
-        let specials = [("scale", Place::Scale), ("ibase", Place::InputBase), ("obase", Place::OutputBase), ("last", Place::Last)];
+        let specials =
+            [("scale", Place::Scale), ("ibase", Place::InputBase), ("obase", Place::OutputBase), ("last", Place::Last)];
         if let Some((_, place)) = specials.into_iter().find(|(name, _)| self.eat(name)) {
             return Ok(place);
         }

@@ -36,7 +36,11 @@ impl Lexer {
     pub fn add(&mut self, line: &[u8]) -> Result<bool, Failure> {
         self.bytes += line.len();
         if self.bytes > MAX_STATEMENT_BYTES {
-            return Err(format!("one statement is over the limit of {} MB. Split it into lines", MAX_STATEMENT_BYTES >> 20).into());
+            return Err(format!(
+                "one statement is over the limit of {} MB. Split it into lines",
+                MAX_STATEMENT_BYTES >> 20
+            )
+            .into());
         }
         let is_still_open = match self.pending[..] {
             [b'"', ..] => !line.contains(&b'"'),
@@ -50,7 +54,8 @@ impl Lexer {
         }
         let mut at = 0;
         while let Some((token, length)) = next(&self.pending[at..]) {
-            self.open_braces += isize::from(token == Some(Token::Word("{"))) - isize::from(token == Some(Token::Word("}")));
+            self.open_braces +=
+                isize::from(token == Some(Token::Word("{"))) - isize::from(token == Some(Token::Word("}")));
             self.tokens.extend(token);
             at += length;
         }
@@ -74,7 +79,15 @@ fn next(rest: &[u8]) -> Option<(Option<Token>, usize)> {
         [b'a'..=b'z', ..] => {
             let length = rest.iter().take_while(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')).count();
             let name = String::from_utf8_lossy(&rest[..length]);
-            (Some(KEYWORDS.split(' ').find(|keyword| *keyword == name).map_or_else(|| Token::Name(name.into()), Token::Word)), length)
+            (
+                Some(
+                    KEYWORDS
+                        .split(' ')
+                        .find(|keyword| *keyword == name)
+                        .map_or_else(|| Token::Name(name.into()), Token::Word),
+                ),
+                length,
+            )
         }
         [byte, ..] => match SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol.as_bytes())) {
             Some(symbol) => (Some(Token::Word(symbol)), symbol.len()),

@@ -236,7 +236,8 @@ impl Machine {
                 return Ok(());
             }
             Place::Variable(_) | Place::Last => {
-                let variable = if let Place::Variable(name) = place { self.named[name].variables.last_mut() } else { None };
+                let variable =
+                    if let Place::Variable(name) = place { self.named[name].variables.last_mut() } else { None };
                 *variable.unwrap_or(&mut self.last) = value;
                 return Ok(());
             }
@@ -260,7 +261,8 @@ impl Machine {
         } else if function.is_void && !is_statement {
             return Err(Pause::Error(format!("Function {name} is void, so it has no value")));
         } else if self.frames.len() >= MAX_CALLS {
-            let message = format!("function {name} is {MAX_CALLS} calls deep, which is the limit. Check that its recursion ends");
+            let message =
+                format!("function {name} is {MAX_CALLS} calls deep, which is the limit. Check that its recursion ends");
             return Err(Pause::Exhausted(message.into()));
         }
         let arrays: Vec<_> = arguments.iter().flatten().map(|name| self.array(*name)).collect();
@@ -279,7 +281,8 @@ impl Machine {
             }
         }
         let input_base = if function.is_library { 10 } else { self.input_base };
-        let (caller, return_to) = (std::mem::replace(&mut self.code, function.code.clone()), std::mem::take(&mut self.pc));
+        let (caller, return_to) =
+            (std::mem::replace(&mut self.code, function.code.clone()), std::mem::take(&mut self.pc));
         self.frames.push(Frame { function, caller, return_to, input_base, prints: *is_statement });
         Ok(())
     }
@@ -304,6 +307,10 @@ impl Machine {
         arrays.sort_by_key(|array| Rc::as_ptr(array));
         arrays.dedup_by_key(|array| Rc::as_ptr(array));
         let held: u64 = arrays.iter().map(|array| array.borrow().values().map(bytes_of).sum()).chain(variables).sum();
-        if held > MAX_HELD_BYTES as u64 { Err(Pause::Exhausted(Failure::too_large("what the program holds"))) } else { Ok(()) }
+        if held > MAX_HELD_BYTES as u64 {
+            Err(Pause::Exhausted(Failure::too_large("what the program holds")))
+        } else {
+            Ok(())
+        }
     }
 }

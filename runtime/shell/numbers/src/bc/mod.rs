@@ -57,8 +57,12 @@ impl Calculator<'_> {
             match Parser::parse(&lexer.tokens, &mut self.names) {
                 Err(Refusal::Unfinished) => continue,
                 Err(Refusal::Quit) => return Err(Failure::Status(0)),
-                Err(Refusal::EarlyNewline) => self.process.print_error(&format!("{name} {}: syntax error\n", number + 1)).await,
-                Err(Refusal::Invalid(message)) => self.process.print_error(&format!("{name} {number}: {message}\n")).await,
+                Err(Refusal::EarlyNewline) => {
+                    self.process.print_error(&format!("{name} {}: syntax error\n", number + 1)).await
+                }
+                Err(Refusal::Invalid(message)) => {
+                    self.process.print_error(&format!("{name} {number}: {message}\n")).await
+                }
                 Ok(items) => {
                     let is_stdin = stream.is_same(&self.process.stream(0));
                     self.carry_out(items, is_stdin.then_some(&mut input)).await?;

@@ -28,11 +28,13 @@ impl Constant {
         }
         let (whole, fraction) = self.digits.split_once('.').unwrap_or((&self.digits, ""));
         let read = |digits: &str, base: u32| {
-            let digits: Vec<_> = digits.chars().filter_map(|digit| digit.to_digit(36)).map(|digit| digit.min(base - 1) as u8).collect();
+            let digits: Vec<_> =
+                digits.chars().filter_map(|digit| digit.to_digit(36)).map(|digit| digit.min(base - 1) as u8).collect();
             Decimal::whole(BigInt::from_radix_be(Sign::Plus, &digits, base).unwrap_or_default())
         };
         let scale = fraction.len() as u32;
-        let fraction = read(fraction, base).over(&Decimal::whole(BigInt::from(base).pow(scale)), scale).unwrap_or_default();
+        let fraction =
+            read(fraction, base).over(&Decimal::whole(BigInt::from(base).pow(scale)), scale).unwrap_or_default();
         let is_alone = whole.trim_start_matches('0').len() == 1 && (scale == 0 || base != 10);
         read(whole, if is_alone { 36 } else { base }).plus(&fraction)
     }

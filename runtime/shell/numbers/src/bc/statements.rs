@@ -37,7 +37,8 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn parse(tokens: &'a [Token], names: &'a mut Names) -> Parsed<Vec<Item>> {
-        let mut parser = Self { rest: tokens, names, code: Vec::new(), depth: 0, loops: Vec::new(), is_in_function: false };
+        let mut parser =
+            Self { rest: tokens, names, code: Vec::new(), depth: 0, loops: Vec::new(), is_in_function: false };
         let mut items = Vec::new();
         while !parser.rest.is_empty() {
             if parser.eat("define") {
@@ -297,7 +298,8 @@ mod tests {
     fn arithmetic_is_accepted_exactly_when_it_is_well_formed() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let words: Vec<_> = (0..random.usize(1..8)).filter_map(|_| random.choice(["1", "*", "^", "(", ")"])).collect();
+            let words: Vec<_> =
+                (0..random.usize(1..8)).filter_map(|_| random.choice(["1", "*", "^", "(", ")"])).collect();
             let mut reduced = words.concat().replace('^', "*");
             for _ in 0..words.len() {
                 reduced = reduced.replace("1*1", "1").replace("(1)", "1");

@@ -55,8 +55,10 @@ pub fn unit_size(text: &str) -> Result<BigInt, String> {
 /// The number, and how many decimals it is shown with unless told otherwise.
 fn read(text: &str, units: Units) -> Result<(Decimal, u32), String> {
     let sign = usize::from(text.starts_with('-'));
-    let (digits, suffix) = text.split_at(text.len() - text[sign..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').len());
-    let number = Some(digits).filter(|digits| digits.len() <= MAX_DIGITS && !digits.ends_with('.')).and_then(Decimal::parse);
+    let (digits, suffix) =
+        text.split_at(text.len() - text[sign..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').len());
+    let number =
+        Some(digits).filter(|digits| digits.len() <= MAX_DIGITS && !digits.ends_with('.')).and_then(Decimal::parse);
     let number = number.ok_or_else(|| format!("invalid number: ‘{text}’"))?;
     let mut suffix = suffix.trim_start_matches([' ', '\t']).chars();
     let Some(prefix) = suffix.next() else { return Ok((number.clone(), number.scale)) };
@@ -65,7 +67,9 @@ fn read(text: &str, units: Units) -> Result<(Decimal, u32), String> {
         (Units::None, _) => return Err(format!("rejecting suffix in input: ‘{text}’ (consider using --from)")),
         (Units::Si | Units::Auto, "") => 1000,
         (Units::Iec, "") | (Units::IecI | Units::Auto, "i") => 1024,
-        (Units::IecI, rest) if !rest.starts_with('i') => return Err(format!("missing 'i' suffix in input: ‘{text}’ (e.g Ki/Mi/Gi)")),
+        (Units::IecI, rest) if !rest.starts_with('i') => {
+            return Err(format!("missing 'i' suffix in input: ‘{text}’ (e.g Ki/Mi/Gi)"));
+        }
         (Units::IecI | Units::Auto, rest) if let Some(rest) = rest.strip_prefix('i') => {
             return Err(format!("invalid suffix in input ‘{text}’: ‘{rest}’"));
         }
@@ -106,9 +110,14 @@ impl Converter {
         let mut shown = Vec::new();
         if self.to == Units::None {
             let exact = self.rounded(&numerator, &denominator, asked.unwrap_or(places)).to_string();
-            Spec { precision: None, ..self.digits }.digits(&mut shown, exact.starts_with('-'), exact.trim_start_matches('-').as_bytes());
+            Spec { precision: None, ..self.digits }.digits(
+                &mut shown,
+                exact.starts_with('-'),
+                exact.trim_start_matches('-').as_bytes(),
+            );
         } else {
-            self.scaled(&mut shown, &numerator, denominator, asked).ok_or_else(|| format!("value too large to be printed: ‘{field}’"))?;
+            self.scaled(&mut shown, &numerator, denominator, asked)
+                .ok_or_else(|| format!("value too large to be printed: ‘{field}’"))?;
         }
         shown.extend_from_slice(&text::encode(&self.suffix));
         let width = if self.padding.width == 0 && keeps_width { field.len() } else { self.padding.width };
@@ -129,7 +138,9 @@ impl Converter {
             (value, power) = (Decimal::whole(value.units.signum()), power + 1);
         }
         let precision = asked.unwrap_or(u32::from(power > 0 && !value.is_zero() && value.to_integer().abs() < 10));
-        Float::parse(value.to_string().as_bytes()).0.print(&Spec { precision: Some(precision as usize), ..self.digits }, out);
+        Float::parse(value.to_string().as_bytes())
+            .0
+            .print(&Spec { precision: Some(precision as usize), ..self.digits }, out);
         if let Some(index) = power.checked_sub(1) {
             out.push(*PREFIXES.as_bytes().get(index as usize)?);
             out.extend((self.to == Units::IecI).then_some(b'i'));

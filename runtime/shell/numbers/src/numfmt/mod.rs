@@ -35,7 +35,8 @@ pub async fn run(process: &Process) -> Outcome {
         Some(2..) => return Err("the delimiter must be a single character".into()),
         _ => options.value("d").map(|delimiter| delimiter.chars().next().unwrap_or('\0')),
     };
-    let modes = [("abort", Invalid::Abort), ("fail", Invalid::Fail), ("warn", Invalid::Warn), ("ignore", Invalid::Ignore)];
+    let modes =
+        [("abort", Invalid::Abort), ("fail", Invalid::Fail), ("warn", Invalid::Warn), ("ignore", Invalid::Ignore)];
     let mut lines = Lines {
         process,
         converter: converter(&options)?,
@@ -70,7 +71,9 @@ impl Lines<'_> {
     async fn convert(&mut self, mut line: &str) -> Result<(), Failure> {
         for number in 1.. {
             let start = line.len() - line.trim_start_matches(BLANKS).len();
-            let end = self.delimiter.map_or_else(|| line[start..].find(BLANKS).map(|at| start + at), |delimiter| line.find(delimiter));
+            let end = self
+                .delimiter
+                .map_or_else(|| line[start..].find(BLANKS).map(|at| start + at), |delimiter| line.find(delimiter));
             self.field(&line[..end.unwrap_or(line.len())], number).await?;
             let Some(end) = end else { break };
             let delimiter = self.delimiter.unwrap_or(' ');
@@ -105,14 +108,17 @@ impl Lines<'_> {
 fn choice<T: Copy>(options: &Options, option: &str, choices: &[(&str, T)]) -> Result<T, Failure> {
     let given = options.value(option).unwrap_or(choices[0].0);
     let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-    let found = choices.iter().find(|(name, _)| !given.is_empty() && name.starts_with(given)).map(|(_, choice)| *choice);
+    let found =
+        choices.iter().find(|(name, _)| !given.is_empty() && name.starts_with(given)).map(|(_, choice)| *choice);
     found.ok_or_else(|| format!("invalid argument ‘{given}’ for ‘--{option}’\nValid arguments are: {}", names()).into())
 }
 
 fn converter(options: &Options) -> Result<Converter, Failure> {
     use Rounding::*;
-    let units = [("none", Units::None), ("si", Units::Si), ("iec", Units::Iec), ("iec-i", Units::IecI), ("auto", Units::Auto)];
-    let roundings = [("from-zero", FromZero), ("up", Up), ("down", Down), ("towards-zero", TowardsZero), ("nearest", Nearest)];
+    let units =
+        [("none", Units::None), ("si", Units::Si), ("iec", Units::Iec), ("iec-i", Units::IecI), ("auto", Units::Auto)];
+    let roundings =
+        [("from-zero", FromZero), ("up", Up), ("down", Down), ("towards-zero", TowardsZero), ("nearest", Nearest)];
     let mut converter = Converter {
         from: choice(options, "from", &units)?,
         to: choice(options, "to", &units[..4])?,
@@ -137,8 +143,11 @@ fn converter(options: &Options) -> Result<Converter, Failure> {
 fn parse_fields(list: &str) -> Result<Vec<RangeInclusive<usize>>, Failure> {
     let range = |item: &str| {
         let (first, last) = item.split_once('-').unwrap_or((item, item));
-        let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok().filter(|bound| *bound > 0) };
+        let bound =
+            |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok().filter(|bound| *bound > 0) };
         Some(bound(first, 1)?..=bound(last, usize::MAX)?).filter(|range| !item.is_empty() && !range.is_empty())
     };
-    list.split([',', ' ']).map(|item| range(item).ok_or_else(|| format!("invalid field value ‘{item}’").into())).collect()
+    list.split([',', ' '])
+        .map(|item| range(item).ok_or_else(|| format!("invalid field value ‘{item}’").into()))
+        .collect()
 }

@@ -16,7 +16,7 @@ pub const HELP: &str = "\
 office read FILE [--max-rows N] [--sheet NAME]
 
 Prints all the text of a file as Markdown. FILE may be - for stdin.
-  .xlsx .xlsm .xls .xlsb .ods   each sheet as a table; formulas as their stored results
+  .xlsx .xlsm .xls .xlsb .ods   each sheet as a table; formulas as their stored results; comments in .xlsx
   .csv .tsv .json .html         the tables, with cells as they are written
   .docx                         body, text boxes, notes, comments, headers and footers
   .pptx                         each slide, with its tables, chart data and speaker notes
@@ -89,6 +89,9 @@ fn workbook(
         let table = print::grid(&book.grid(&sheet.name, notes)?, max_rows)?;
         let hidden = if sheet.hidden { " (hidden)" } else { "" };
         markdown.push_str(&format!("## {}{hidden}\n\n{table}\n\n", print::escape(&sheet.name)));
+        for comment in book.comments(&sheet.name)? {
+            markdown += &format!("{}\n\n", print::escape(&comment.to_string()));
+        }
         deskhand_office_core::table::check_size(0, markdown.len())?;
     }
     Ok(markdown)

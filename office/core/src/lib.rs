@@ -9,6 +9,7 @@ pub mod error;
 pub mod faults;
 pub mod format;
 pub mod image;
+pub mod language;
 pub mod markdown;
 pub mod package;
 pub mod page_range;

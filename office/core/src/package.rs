@@ -19,6 +19,37 @@ pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// Counts down, because a small file can refer to one part again and again.
     bytes_left: u64,
+    by_loose_name: HashMap<String, usize>,
+}
+
+/// A part that is being unpacked. It fails past the limit, since declared sizes can lie.
+pub struct Part<'a> {
+    source: Box<dyn Read + 'a>,
+    bytes_left: &'a mut u64,
+}
+
+impl Read for Part<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        *self.bytes_left = self.bytes_left.checked_sub(length as u64).ok_or(io::ErrorKind::FileTooLarge)?;
+        Ok(length)
+    }
+}
+
+impl Part<'_> {
+    /// Unpacks the rest, and so compares the checksum.
+    pub fn finish(mut self) -> Result<()> {
+        io::copy(&mut self, &mut io::sink()).map(drop).map_err(|error| unpacking_error(&error))
+    }
+}
+
+pub fn unpacking_error(error: &io::Error) -> Error {
+    if error.kind() == io::ErrorKind::FileTooLarge { too_large_unpacked() } else { Error::damaged(error) }
+}
+
+/// Office ignores the case of a part's name, and some zip libraries write backslashes.
+fn loose(name: &str) -> String {
+    name.to_ascii_lowercase().replace('\\', "/")
 }
 
 pub struct Relationship {
@@ -46,21 +77,28 @@ impl<'a> Package<'a> {
         if declared > MAX_UNPACKED_MB * MB {
             return Err(too_large_unpacked());
         }
-        Ok(Self { archive, bytes_left: MAX_UNPACKED_MB * MB })
+        let names = archive.file_names().enumerate();
+        let by_loose_name = names.filter_map(|(index, name)| Some((loose(&name.ok()?), index))).collect();
+        Ok(Self { archive, bytes_left: MAX_UNPACKED_MB * MB, by_loose_name })
     }
 
     pub fn has(&self, part: &str) -> bool {
-        self.archive.index_for_name(part).is_some()
+        self.index(part).is_some()
     }
 
-    /// Unpacks every part once, since declared sizes can lie. Needed before a library without limits reads the file.
-    pub fn verify(mut self) -> Result<()> {
-        for index in 0..self.archive.len() {
-            let part = self.archive.by_index(index).map_err(unreadable)?;
-            let size = io::copy(&mut part.take(self.bytes_left + 1), &mut io::sink()).map_err(Error::damaged)?;
-            self.bytes_left = self.bytes_left.checked_sub(size).ok_or_else(too_large_unpacked)?;
-        }
-        Ok(())
+    fn index(&self, part: &str) -> Option<usize> {
+        self.archive.index_for_name(part).or_else(|| self.by_loose_name.get(&loose(part)).copied())
+    }
+
+    /// Unpacks the chosen parts, to compare their checksums.
+    pub fn verify(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
+        self.names().iter().filter(|name| is_chosen(name)).try_for_each(|name| self.part(name)?.finish())
+    }
+
+    pub fn part(&mut self, name: &str) -> Result<Part<'_>> {
+        let index = self.index(name).ok_or_else(|| Error::damaged(format!("{name} is missing")))?;
+        let source = Box::new(self.archive.by_index(index).map_err(unreadable)?);
+        Ok(Part { source, bytes_left: &mut self.bytes_left })
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -78,17 +116,9 @@ impl<'a> Package<'a> {
 
     /// `None` if the part has more than `limit` bytes.
     fn unpack(&mut self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
-        let part = self.archive.by_name(name).map_err(|error| match error {
-            ZipError::FileNotFound => Error::damaged(format!("{name} is missing")),
-            error => unreadable(error),
-        })?;
         let mut bytes = Vec::new();
-        let size = part.take(limit + 1).read_to_end(&mut bytes).map_err(Error::damaged)? as u64;
-        if size > limit {
-            return Ok(None);
-        }
-        self.bytes_left = self.bytes_left.checked_sub(size).ok_or_else(too_large_unpacked)?;
-        Ok(Some(bytes))
+        self.part(name)?.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unpacking_error(&error))?;
+        Ok((bytes.len() as u64 <= limit).then_some(bytes))
     }
 
     /// The part that holds the workbook, document or deck.

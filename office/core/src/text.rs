@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 /// Decodes by the byte-order mark, else as `chosen`, else by a guess that is reported in `notes`.
 pub fn decode<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>, notes: &mut Vec<String>) -> Cow<'a, str> {
@@ -41,6 +42,11 @@ pub fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 pub fn is_east_asian(letter: char) -> bool {
     matches!(letter, '\u{1100}'..='\u{11ff}' | '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
         | '\u{f900}'..='\u{faff}' | '\u{fe30}'..='\u{fe4f}' | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Orders text without regard to case or accents.
+pub fn sort_key(text: &str) -> String {
+    text.nfkd().filter(|letter| !matches!(letter, '\u{300}'..='\u{36f}')).flat_map(char::to_lowercase).collect()
 }
 
 /// "1 row", "2 rows".

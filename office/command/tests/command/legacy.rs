@@ -66,3 +66,17 @@ fn a_changed_byte_gives_cells_or_a_message() {
         }
     }
 }
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_is_refused() {
+    let book = |strings: Vec<u8>, cells: Vec<u8>| {
+        let begin = |kind: u8| record(0x809, &[&[0, 6, kind, 0], &[0; 12]]);
+        let start = (20 + 13 + strings.len() + 4) as u32;
+        let sheet = record(0x85, &[&start.to_le_bytes(), &[0, 0, 1, 0], b"S"]);
+        folder(&[begin(5), sheet, strings, record(0xa, &[]), begin(0x10), cells, record(0xa, &[])].concat())
+    };
+    let long_text = record(0xfc, &[&[1, 0, 0, 0, 1, 0, 0, 0], &8000_u16.to_le_bytes(), &[0], &[b'z'; 8000]]);
+    book(long_text, record(0xfd, &[&[0; 10]]).repeat(40_000)).fails("read a.xls", &["300 MB of text"]);
+    let corners = [0, 0xff].map(|place| record(0x203, &[&[place; 4], &[0; 10]]));
+    book(Vec::new(), corners.concat()).fails("read a.xls", &["10 million cells"]);
+}

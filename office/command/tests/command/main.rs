@@ -8,6 +8,7 @@ mod import;
 mod legacy;
 mod messy;
 mod query;
+mod readers;
 mod render;
 mod usage;
 mod workbooks;

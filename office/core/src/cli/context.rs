@@ -50,6 +50,7 @@ impl<'a> Context<'a> {
         if stat.size > MAX_FILE_MB * 1_000_000 {
             return Err(Error::too_large(format!("{MAX_FILE_MB} MB for one file")).about(path));
         }
+        make_room(stat.size);
         let bytes = self.system.read(&resolved).await.map_err(|error| file_error(path, error))?;
         self.progress(Action::Working, path, None);
         Ok(bytes)
@@ -118,6 +119,14 @@ impl<'a> Context<'a> {
         }
         self.notes.iter().flat_map(|note| note.bytes().chain([b'\n'])).collect()
     }
+}
+
+/// Grows the heap once by about what a file of this size will need. In wasm it otherwise grows in thousands of small
+/// steps, each of which sets off the browser's garbage collector. Pages that stay untouched take no memory.
+fn make_room(file_size: u64) {
+    let mut room = Vec::<u8>::new();
+    let _ = room.try_reserve_exact((file_size * 10).min(600_000_000) as usize);
+    std::hint::black_box(room);
 }
 
 fn file_error(path: &str, error: FileError) -> Error {

@@ -21,7 +21,11 @@ impl Cells {
             return Ok(());
         }
         if row != self.current.0 {
-            let cells = self.rows.remove(&row).unwrap_or_else(|| Vec::with_capacity(self.current.1.len().min(64)));
+            let is_known = self.rows.last_key_value().is_some_and(|(last, _)| row <= *last);
+            let cells = is_known
+                .then(|| self.rows.remove(&row))
+                .flatten()
+                .unwrap_or_else(|| Vec::with_capacity(self.current.1.len().min(64)));
             self.move_to((row, cells));
         }
         let (cells, column) = (&mut self.current.1, column as usize);
@@ -29,8 +33,12 @@ impl Cells {
         self.count = self.count.saturating_add(length - cells.len());
         self.text_bytes += value.text().map_or(0, str::len);
         check_size(self.count, self.text_bytes)?;
-        cells.resize_with(length, Value::default);
-        cells[column] = value;
+        if column == cells.len() {
+            cells.push(value);
+        } else {
+            cells.resize_with(length, Value::default);
+            cells[column] = value;
+        }
         Ok(())
     }
 

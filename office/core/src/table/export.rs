@@ -57,7 +57,7 @@ pub fn tsv(table: &Table, notes: &mut Vec<String>) -> Vec<u8> {
 
 /// For a report: figures stand on the right, with thousands separators and as many decimals as their neighbours.
 pub fn markdown(table: &Table) -> Vec<u8> {
-    let looks: Vec<ColumnLook> = (0..table.columns.len()).map(|column| ColumnLook::of(table, column)).collect();
+    let looks = ColumnLook::of_columns(table);
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let mut text = line(table.columns.iter().map(|name| escape(name)).collect());
     text += &line(looks.iter().map(|look| if look.holds_figures { "---:" } else { "---" }.into()).collect());
@@ -130,7 +130,8 @@ fn separated<'a>(
             text.extend((column > 0).then_some(char::from(separator)));
             match row.cell(column) {
                 Value::Text(cell) => {
-                    field.replace_range(.., cell);
+                    field.clear();
+                    field.push_str(cell);
                     adjust_text(&mut field);
                     if quotes && field.bytes().any(|byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
                         text.extend(["\"", &field.replace('"', "\"\""), "\""]);
@@ -140,6 +141,7 @@ fn separated<'a>(
                 }
                 // An empty line would not count as a row.
                 Value::Empty if quotes && width == 1 => text.push_str("\"\""),
+                Value::Number(number) => number.write(&mut text).expect("writing to memory cannot fail"),
                 cell => write!(text, "{cell}").expect("writing to memory cannot fail"),
             }
         }

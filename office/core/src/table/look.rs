@@ -62,42 +62,69 @@ pub struct ColumnLook {
     seconds: bool,
 }
 
-impl ColumnLook {
-    pub fn of(table: &Table, column: usize) -> Self {
-        // A remark under the table runs on over the empty cells beside it.
-        let cells = || table.rows.iter().filter(|row| row.role != Role::Remark).map(move |row| row.cell(column));
-        let name = &table.columns[column];
-        let mut look =
-            Self { width: WIDEST, holds_figures: false, decimals: Vec::new(), grouped: true, seconds: false };
-        let (mut filled, mut numbers, mut all_whole, mut all_years) = (0, 0, true, true);
-        // One pass, because each walks over all of a large table's memory.
-        let (mut widest_text, mut samples) = (0, Vec::<&Value>::new());
-        for cell in cells().filter(|cell| !cell.is_empty()) {
-            filled += 1;
-            match cell {
-                Value::Number(number) => {
-                    numbers += 1;
-                    all_whole &= number.decimals == 0 && number.value.fract() == 0.0;
-                    all_years &= (1900.0..=2100.0).contains(&number.value);
-                    match look.decimals.iter_mut().find(|(unit, _)| *unit == number.unit) {
-                        Some((_, most)) => *most = decimals_to_show(number).max(*most),
-                        None => look.decimals.push((number.unit, decimals_to_show(number))),
-                    }
+/// What a column's cells have shown so far.
+struct Seen<'a> {
+    look: ColumnLook,
+    filled: usize,
+    numbers: usize,
+    all_whole: bool,
+    all_years: bool,
+    widest_text: usize,
+    samples: Vec<&'a Value>,
+}
+
+impl<'a> Seen<'a> {
+    fn new() -> Self {
+        let look =
+            ColumnLook { width: WIDEST, holds_figures: false, decimals: Vec::new(), grouped: true, seconds: false };
+        Self { look, filled: 0, numbers: 0, all_whole: true, all_years: true, widest_text: 0, samples: Vec::new() }
+    }
+
+    fn add(&mut self, cell: &'a Value) {
+        let look = &mut self.look;
+        match cell {
+            Value::Empty => return,
+            Value::Number(number) => {
+                self.numbers += 1;
+                self.all_whole &= number.decimals == 0 && number.value.fract() == 0.0;
+                self.all_years &= (1900.0..=2100.0).contains(&number.value);
+                match look.decimals.iter_mut().find(|(unit, _)| *unit == number.unit) {
+                    Some((_, most)) => *most = decimals_to_show(number).max(*most),
+                    None => look.decimals.push((number.unit, decimals_to_show(number))),
                 }
-                Value::DateTime(moment) => look.seconds |= moment.second() > 0,
-                // No text is wider than it has bytes.
-                Value::Text(text) if text.len() > widest_text => widest_text = widest_text.max(look.width_of(cell)),
-                _ => {}
             }
-            keep_if_widest(&mut samples, cell);
+            Value::DateTime(moment) => look.seconds |= moment.second() > 0,
+            // No text is wider than it has bytes.
+            Value::Text(text) if text.len() > self.widest_text => {
+                self.widest_text = self.widest_text.max(look.width_of(cell));
+            }
+            _ => {}
         }
-        look.holds_figures = numbers * 2 > filled;
-        look.grouped = !(all_whole && (all_years || names_a_label(name)));
-        let widest = samples.into_iter().map(|cell| look.width_of(cell)).fold(widest_text, usize::max);
+        self.filled += 1;
+        keep_if_widest(&mut self.samples, cell);
+    }
+
+    fn into_look(self, name: &str) -> ColumnLook {
+        let mut look = self.look;
+        look.holds_figures = self.numbers * 2 > self.filled;
+        look.grouped = !(self.all_whole && (self.all_years || names_a_label(name)));
+        let widest = self.samples.into_iter().map(|cell| look.width_of(cell)).fold(self.widest_text, usize::max);
         let header = name.width().min(WIDEST / 2);
         // Bold totals and capitals are wider than the digit that widths are counted in.
         look.width = (widest.max(header) * 11 / 10 + MARGINS).clamp(NARROWEST, WIDEST);
         look
+    }
+}
+
+impl ColumnLook {
+    /// In one pass, because each walks over all of a large table's memory.
+    pub fn of_columns(table: &Table) -> Vec<Self> {
+        let mut columns: Vec<Seen> = table.columns.iter().map(|_| Seen::new()).collect();
+        // A remark under the table runs on over the empty cells beside it.
+        for row in table.rows.iter().filter(|row| row.role != Role::Remark) {
+            columns.iter_mut().zip(&row.cells).for_each(|(seen, cell)| seen.add(cell));
+        }
+        columns.into_iter().zip(&table.columns).map(|(seen, name)| seen.into_look(name)).collect()
     }
 
     pub fn style(&self, cell: &Value) -> Style {

@@ -24,6 +24,7 @@ use encoding_rs::Encoding;
 
 pub use date::DateOrder;
 pub use header::title_rows;
+pub(crate) use number::short_decimal;
 pub use number::{DecimalMark, Number, Unit, is_number};
 pub use stack::{name_key, stack};
 pub use totals::is_total_label;

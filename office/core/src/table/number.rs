@@ -46,13 +46,22 @@ impl Number {
     }
 }
 
-/// Fifteen digits, as a spreadsheet shows, so that 0.1 + 0.2 reads 0.3.
 impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(formatter)
+    }
+}
+
+impl Number {
+    /// Fifteen digits, as a spreadsheet shows, so that 0.1 + 0.2 reads 0.3.
+    pub(crate) fn write(&self, formatter: &mut impl fmt::Write) -> fmt::Result {
         // Adding zero turns -0 into 0.
         let value = self.value + 0.0;
         if value.fract() == 0.0 && value.abs() < 1e15 {
             return formatter.write_str(itoa::Buffer::new().format(value as i64));
+        }
+        if let Some(short) = short_decimal(value, &mut [0; 16]) {
+            return formatter.write_str(short);
         }
         if let short = ryu::Buffer::new().format(value)
             && short.len() <= 16
@@ -67,8 +76,35 @@ impl fmt::Display for Number {
         if shortest.len() <= 16 || value.fract() == 0.0 {
             return formatter.write_str(&shortest);
         }
-        format!("{value:.14e}").parse().unwrap_or(value).fmt(formatter)
+        write!(formatter, "{}", format!("{value:.14e}").parse().unwrap_or(value))
     }
+}
+
+/// A short cut for an amount with up to four decimals. It gives the same digits as the search for the shortest ones.
+pub(crate) fn short_decimal(value: f64, buffer: &mut [u8; 16]) -> Option<&str> {
+    let mut digits = (value.abs() * 1e4 + 0.5) as u64;
+    if !(1..10_u64.pow(14)).contains(&digits) || digits as f64 / 1e4 != value.abs() {
+        return None;
+    }
+    let (mut decimals, mut start) = (4_i32, buffer.len());
+    while decimals > 0 && digits.is_multiple_of(10) {
+        (digits, decimals) = (digits / 10, decimals - 1);
+    }
+    let mut put = |byte| {
+        start -= 1;
+        buffer[start] = byte;
+    };
+    while digits > 0 || decimals >= 0 {
+        put(b'0' + (digits % 10) as u8);
+        (digits, decimals) = (digits / 10, decimals - 1);
+        if decimals == 0 {
+            put(b'.');
+        }
+    }
+    if value < 0.0 {
+        put(b'-');
+    }
+    str::from_utf8(&buffer[start..]).ok()
 }
 
 pub fn is_number(text: &str) -> bool {
@@ -148,7 +184,9 @@ fn undress(text: &str) -> Option<(&str, bool, Unit)> {
                 ('-', _) | ('+', false) if negative.is_none() => negative = Some(letter == '-'),
                 ('%', true) if unit == Unit::Plain => unit = Unit::Percent,
                 _ if unit == Unit::Plain => {
-                    let currency = CURRENCIES.iter().position(|sign| rest.starts_with(sign))?;
+                    let currency = CURRENCIES
+                        .iter()
+                        .position(|sign| sign.as_bytes()[0] == rest.as_bytes()[0] && rest.starts_with(sign))?;
                     length = CURRENCIES[currency].len();
                     unit = Unit::Money { currency: currency as u8, written_after: after };
                 }
@@ -276,6 +314,17 @@ mod tests {
                 (0..random.usize(1..12)).map(|_| random.choice(*b"00123456789..-").unwrap() as char).collect();
             // A trailing space changes no meaning, and bars the short cut.
             assert_eq!(read(&text), read(&format!("{text} ")), "{text}");
+        }
+    }
+
+    #[test]
+    fn short_decimals_are_spelled_as_the_standard_library_spells_them() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20_000 {
+            let value =
+                (random.i64(..) >> random.u8(17..63)) as f64 / random.choice([1.0, 1e2, 1e4, 1e5, 3.0]).unwrap();
+            let is_short = value != 0.0 && value.abs() < 1e10 && format!("{value:.4}").parse() == Ok(value);
+            assert_eq!(short_decimal(value, &mut [0; 16]), is_short.then(|| value.to_string()).as_deref());
         }
     }
 

@@ -152,9 +152,11 @@ fn convert_cells(sources: &mut [Source], options: &Options) -> Result<()> {
     for index in 0..sources.len() {
         let name = sources[index].name.clone();
         let mut notes = spelling::proven(&sources[index], options);
-        for column in 0..sources[index].kinds.len() {
-            spelling::settle(sources, &sources[index], column, options, &mut notes)
-                .and_then(|reading| typing::convert(&mut sources[index], column, reading, options, &mut notes))
+        let columns = 0..sources[index].kinds.len();
+        let readings = columns.map(|column| spelling::settle(sources, &sources[index], column, options, &mut notes));
+        let readings = readings.collect::<Result<Vec<_>>>().map_err(|error| error.about(&name))?;
+        for (column, leftovers) in typing::convert(&mut sources[index], &readings, options).into_iter().enumerate() {
+            typing::finish(&mut sources[index], column, leftovers, options, &mut notes)
                 .map_err(|error| error.about(&name))?;
         }
         sources[index].notes.append(&mut notes);

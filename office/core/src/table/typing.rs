@@ -12,33 +12,49 @@ use super::{Number, Options, Purpose, Role, Row, Table, Unit, Value};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted, shell_word};
 
-/// `reading` is the index into a cell's `Readings` to prefer.
-pub fn convert(
+/// The rows of one column that need a word or more work.
+#[derive(Clone, Default)]
+pub struct Leftovers {
+    misfits: Vec<usize>,
+    placeholders: Vec<usize>,
+    has_times: bool,
+}
+
+/// `readings` has for each column the index into a cell's `Readings` to prefer. It goes row by row, since a large
+/// table does not fit in the processor's cache.
+pub fn convert(source: &mut Source, readings: &[usize], options: &Options) -> Vec<Leftovers> {
+    let computing = options.purpose == Purpose::Compute;
+    // Among amounts, "007" is a padded seven. In a summary for people it may be anything.
+    let unpads: Vec<bool> =
+        source.table.columns.iter().map(|name| computing || is_among(name, &options.number_columns)).collect();
+    let mut all = vec![Leftovers::default(); source.kinds.len()];
+    for (index, row) in source.table.rows.iter_mut().enumerate() {
+        for (column, (cell, leftovers)) in row.cells.iter_mut().zip(&mut all).enumerate() {
+            let kind = source.kinds[column];
+            let padded = || unpadded(cell).filter(|_| kind == Kind::Number && unpads[column]);
+            if matches!(kind, Kind::Text | Kind::Identifier) || cell.is_empty() {
+                make_text(cell);
+            } else if let Some(value) = typed(cell, kind, readings[column], computing).or_else(padded) {
+                leftovers.has_times |= matches!(value, Value::DateTime(_));
+                *cell = value;
+            } else if cell.is_placeholder() {
+                leftovers.placeholders.push(index);
+            } else if row.role == Role::Data {
+                leftovers.misfits.push(index);
+            }
+        }
+    }
+    all
+}
+
+pub fn finish(
     source: &mut Source,
     column: usize,
-    reading: usize,
+    Leftovers { misfits, placeholders, has_times }: Leftovers,
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let kind = source.kinds[column];
-    if matches!(kind, Kind::Text | Kind::Identifier) {
-        cells(&mut source.table.rows, column).for_each(make_text);
-        return Ok(());
-    }
-    let computing = options.purpose == Purpose::Compute;
-    // Among amounts, "007" is a padded seven. In a summary for people it may be anything.
-    let unpad = kind == Kind::Number && (computing || is_among(&source.table.columns[column], &options.number_columns));
-    let (mut misfits, mut placeholders) = (Vec::new(), Vec::new());
-    for (index, row) in source.table.rows.iter_mut().enumerate() {
-        let Some(cell) = row.cells.get_mut(column).filter(|cell| !cell.is_empty()) else { continue };
-        if let Some(value) = typed(cell, kind, reading, computing).or_else(|| unpadded(cell).filter(|_| unpad)) {
-            *cell = value;
-        } else if cell.is_placeholder() {
-            placeholders.push(index);
-        } else if row.role == Role::Data {
-            misfits.push(index);
-        }
-    }
+    let (kind, computing) = (source.kinds[column], options.purpose == Purpose::Compute);
     let name = source.table.columns[column].clone();
     let describe = |rows: &[usize]| listed(rows.iter().map(|&row| source.describe(row, column)), 3);
     if !misfits.is_empty() {
@@ -66,7 +82,7 @@ pub fn convert(
         ));
         placeholders.into_iter().for_each(|row| source.table.rows[row].cells[column] = Value::Empty);
     }
-    if kind == Kind::Date {
+    if kind == Kind::Date && has_times {
         drop_midnights(&mut source.table.rows, column);
     }
     Ok(())

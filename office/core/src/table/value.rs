@@ -3,6 +3,7 @@
 use std::fmt;
 
 use chrono::{NaiveDate, NaiveDateTime};
+use compact_str::CompactString;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Number, date, number};
@@ -11,7 +12,8 @@ use super::{Number, date, number};
 pub enum Value {
     #[default]
     Empty,
-    Text(Box<str>),
+    /// A short text needs no allocation, and every number of a CSV file starts as one.
+    Text(CompactString),
     Number(Number),
     Bool(bool),
     Date(NaiveDate),
@@ -21,6 +23,10 @@ pub enum Value {
 impl Value {
     /// Takes out what would make two values that look the same differ: padding, line ends, composed accents.
     pub fn from_text(text: &str) -> Self {
+        let is_plain = |byte: u8| (b' '..=b'~').contains(&byte);
+        if !text.is_empty() && text.bytes().all(is_plain) && !text.starts_with(' ') && !text.ends_with(' ') {
+            return Self::Text(text.into());
+        }
         let text = text.trim_matches(|letter: char| {
             letter.is_whitespace() || matches!(letter, '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}')
         });

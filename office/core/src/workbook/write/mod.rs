@@ -7,10 +7,10 @@ mod sheet;
 mod styles;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io::{self, BufWriter, Cursor, Write};
 
+use foldhash::HashMap;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 

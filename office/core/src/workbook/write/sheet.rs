@@ -7,7 +7,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 use super::styles::{CellStyle, Styles};
 use super::{MAIN, Part, Strings};
 use crate::table::look::ColumnLook;
-use crate::table::{Role, Row, Table, Value};
+use crate::table::{Role, Row, Table, Value, short_decimal};
 
 /// About how many characters fit across A4 at a readable scale: upright, and on its side.
 const PORTRAIT_WIDTH: usize = 130;
@@ -31,7 +31,7 @@ enum Content {
 
 impl<'a> Sheet<'a> {
     pub fn new(name: &'a str, table: &'a Table) -> Self {
-        let looks = (0..table.columns.len()).map(|column| ColumnLook::of(table, column)).collect();
+        let looks = ColumnLook::of_columns(table);
         Self { name, table, looks, letters: (0..table.columns.len()).map(column_letters).collect() }
     }
 
@@ -127,12 +127,17 @@ impl<'a> Sheet<'a> {
 }
 
 /// Several times as fast as `write!`, which matters a million times over.
+#[inline(always)]
 fn write_pieces<const N: usize>(out: &mut Part, pieces: [&str; N]) -> io::Result<()> {
-    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
+    for piece in pieces {
+        out.write_all(piece.as_bytes())?;
+    }
+    Ok(())
 }
 
 fn write_cell(out: &mut Part, [column, row]: [&str; 2], style: usize, content: Content) -> io::Result<()> {
     let (mut whole, mut float) = (itoa::Buffer::new(), ryu::Buffer::new());
+    let mut short = [0; 16];
     write_pieces(out, ["<c r=\"", column, row, "\" s=\"", whole.format(style)])?;
     let (start, value) = match content {
         Content::Blank => return out.write_all(b"\"/>"),
@@ -141,7 +146,9 @@ fn write_cell(out: &mut Part, [column, row]: [&str; 2], style: usize, content: C
         Content::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
             ("\"><v>", whole.format(number as i64))
         }
-        Content::Number(number) => ("\"><v>", float.format(number)),
+        Content::Number(number) => {
+            ("\"><v>", short_decimal(number, &mut short).unwrap_or_else(|| float.format(number)))
+        }
     };
     write_pieces(out, [start, value, "</v></c>"])
 }

@@ -5,7 +5,7 @@ use deskhand_office_core::editor::sibling;
 use deskhand_office_core::error::Result;
 
 use crate::address::{Area, Position};
-use crate::book::{Book, Markup};
+use crate::book::{Book, Markup, Sheet};
 use crate::fit;
 use crate::formula::Scope;
 
@@ -49,6 +49,12 @@ fn refresh_one(book: &Book, scope: &Scope, home: usize, element: &mut Element) -
     } else {
         area
     };
+    fill(book, sheet, area, cache);
+    true
+}
+
+pub fn fill(book: &Book, sheet: &Sheet, area: Area, cache: &mut Element) {
+    let is_numeric = cache.local_name() == "numCache";
     cache.remove(|child| child.local_name() != "formatCode");
     cache.push(sibling(cache, "ptCount").with("val", area.size()));
     for (at, cell) in sheet.cells(area) {
@@ -62,5 +68,4 @@ fn refresh_one(book: &Book, scope: &Scope, home: usize, element: &mut Element) -
             cache.push(sibling(cache, "pt").with("idx", index).holding([sibling(cache, "v").with_text(&text)]));
         }
     }
-    true
 }

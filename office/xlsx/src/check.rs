@@ -128,7 +128,8 @@ fn stale_results(book: &mut Book, found: &mut Vec<String>, notes: &mut Vec<Strin
         }
     }
     notes.extend(
-        grouped(book, &calculation.failures).map(|(reason, cells)| format!("could not verify {cells}: {reason}")),
+        grouped(book, &calculation.failures)
+            .map(|(reason, cells)| format!("the stored result of {cells} could not be confirmed: {reason}")),
     );
     Ok(())
 }

@@ -6,13 +6,14 @@ use deskhand_office_core::cli::{Context, Flags};
 use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::format::extension;
 use deskhand_office_core::text::{count, listed, quoted};
+use deskhand_process::Action;
 
 use crate::book::Book;
 use crate::book::markup::content_type;
 use crate::calc::{Calculation, Place, store_typed_formulas};
 use crate::ops::{self, Operation};
-use crate::value::Entry;
-use crate::{chart_caches, fit, misuse, operands, pivot, workbook};
+use crate::value::{Entry, Value};
+use crate::{chart_caches, fit, misuse, operands, pivot, printing, workbook};
 
 pub async fn set(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>> {
     let words = operands("set", words)?;
@@ -21,6 +22,7 @@ pub async fn set(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
         return Err(misuse("set needs at least one 'Sheet!A1=VALUE'"));
     }
     let input = workbook(context, path).await?;
+    context.progress(Action::Calculating, path, None);
     let (bytes, results) = context.about(&input, |notes| {
         let mut book = Book::open(&input.bytes)?;
         assignments.iter().try_for_each(|assignment| assign(&mut book, assignment))?;
@@ -63,6 +65,7 @@ pub async fn edit(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>
         }
     }
     ops::apply(&mut book, operations, is_new).map_err(|error| error.about(path))?;
+    context.progress(Action::Calculating, path, None);
     let (bytes, results) = finish(book, &mut context.notes).map_err(|error| error.about(path))?;
     context.write(out, bytes).await?;
     Ok(format!("{} {out}: {done}{results}\n", if is_new { "Created" } else { "Wrote" }).into_bytes())
@@ -88,14 +91,25 @@ fn finish(mut book: Book, notes: &mut Vec<String>) -> Result<(Vec<u8>, String)> 
     }
     chart_caches::refresh(&mut book)?;
     fit::columns(&mut book);
+    printing::repeat_headers(&mut book);
     if !calculation.failures.is_empty() || !calculation.replaced.is_empty() {
         // Excel computes a workbook anew if an older version seems to have saved it.
         book.section("calcPr").set("calcId", 0);
     }
     notes.append(&mut book.notes);
     notes.extend(grouped(&book, &calculation.errors).map(|(error, cells)| format!("warning: {error} in {cells}")));
-    notes.extend(grouped(&book, &calculation.failures).map(|(reason, cells)| {
+    let has_result = |&(sheet, at): &Place| *book.sheets[sheet].value(at) != Value::Empty;
+    let (kept, lacking) = calculation.failures.into_iter().partition(|(place, _)| has_result(place));
+    notes.extend(grouped(&book, &kept).map(|(reason, cells)| {
+        format!("warning: kept the stored result of {cells}, which could not be confirmed: {reason}")
+    }));
+    notes.extend(grouped(&book, &lacking).map(|(reason, cells)| {
         format!("warning: could not compute {cells}: {reason}. Excel computes it when the file is opened")
+    }));
+    notes.extend(grouped(&book, &calculation.unconfirmed).map(|(reason, cells)| {
+        format!(
+            "warning: the new result of {cells} could not be confirmed: {reason}. Excel computes it anew on opening"
+        )
     }));
     let results = match calculation.replaced.len() {
         0 => String::new(),

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use ironcalc_base::formatter::lexer::is_likely_date_number_format;
-use ironcalc_base::number_format::format_number;
+use ssfmt::{DateSystem, FormatOptions};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::{Area, Position};
 use crate::book::{Book, Markup, Sheet};
-use crate::value::Value;
+use crate::value::{Epoch, Value};
 
 const WIDEST: f64 = 60.0;
 /// For the button of a filter, which covers the right end of a header.
@@ -16,13 +15,25 @@ const BUTTON: f64 = 2.5;
 
 /// The value as its number format shows it.
 pub fn shown(book: &Book, value: &Value, style: u32) -> String {
-    let formatted = value.number().zip(book.styles.format(style)).map(|(number, format)| {
-        let offset = if is_likely_date_number_format(&format) { book.epoch.offset() } else { 0.0 };
-        format_number(number + offset, &format, "en")
-    });
-    formatted
-        .filter(|formatted| formatted.error.is_none())
-        .map_or_else(|| value.to_string(), |formatted| formatted.text)
+    let coded = value.number().zip(book.styles.format(style));
+    coded.and_then(|(number, code)| formatted(number, &code, book.epoch)).unwrap_or_else(|| value.to_string())
+}
+
+/// `None` for what would make the formatter panic.
+fn formatted(number: f64, code: &str, epoch: Epoch) -> Option<String> {
+    let has_too_many_digits = |section: &str| {
+        let decimals = section.split_once('.').map_or(0, |(_, rest)| rest.matches(['0', '#', '?']).count());
+        let is_fraction = section.contains('/') && section.matches(['0', '#', '?']).count() > 9;
+        decimals > 9 || is_fraction || section.matches('%').count() > 1
+    };
+    let is_odd_general = !code.starts_with('[') && code.contains(']') && code.to_lowercase().contains("general");
+    if number.abs() >= 1e15 || is_odd_general || code.split(';').any(has_too_many_digits) {
+        return None;
+    }
+    let date_system = if epoch == Epoch::From1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    // 1.005 is held as a hair less, and Excel still rounds it up.
+    let number = if number.fract() == 0.0 { number } else { number * (1.0 + 2.0 * f64::EPSILON) };
+    ssfmt::format(number, code, &FormatOptions { date_system, ..FormatOptions::default() }).ok()
 }
 
 /// For each column, the cell whose number needs the most room, and how much. Such a number shows as #### without it.
@@ -106,4 +117,20 @@ fn contents(book: &Book, sheet: &Sheet) -> BTreeMap<u32, f64> {
         rooms.entry(at.column).and_modify(|known| *known = known.max(room)).or_insert(room);
     }
     rooms
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_format_code_makes_the_formatter_panic() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let pieces: Vec<_> = r#"0 0000000000 # ? ?????????? . , % ; / E+ e- " \ _ * @ [ ] [h] [ss] [Red] [>5] [$€-407] y m d h s AM/PM 年 General B2 7"#
+            .split(' ')
+            .collect();
+        for _ in 0..30_000 {
+            let code: String = (0..random.usize(1..9)).map(|_| *random.choice(&pieces).unwrap()).collect();
+            let number = random.choice([0.0, -1.0, 0.999_999_9, 46_023.5, 2.5e9, -9e14, 1e300, 1e-300]).unwrap();
+            let _ = super::formatted(number, &code, super::Epoch::From1900);
+        }
+    }
 }

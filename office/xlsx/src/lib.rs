@@ -11,6 +11,7 @@ mod formula;
 mod inspect;
 mod ops;
 mod pivot;
+mod printing;
 mod value;
 
 use deskhand_office_core::cli::{self, Context, Flags, Input};

@@ -24,6 +24,8 @@ impl Value {
     /// Equal, but for the last digits, in which two engines may differ.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self.number(), other.number()) {
+            // Excel gives 0 for a sum that cancels out but for rounding.
+            (Some(0.0), Some(rest)) | (Some(rest), Some(0.0)) => rest.abs() < 1e-7,
             (Some(one), Some(other)) => (one - other).abs() <= 1e-9 * one.abs().max(other.abs()).max(1e-3),
             _ => self == other,
         }

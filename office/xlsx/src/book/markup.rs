@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use deskhand_office_core::dom::Element;
 use deskhand_office_core::editor::RELATIONSHIPS;
+use deskhand_office_core::workbook::{self, escaped_letter};
 
 use crate::address::Area;
 
@@ -87,16 +88,8 @@ impl Markup for Element {
     }
 }
 
-/// Undoes `_x000D_`, the way in which a workbook holds characters that XML cannot.
 pub fn decode_text(text: &str) -> String {
-    let (mut decoded, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.find("_x") {
-        let letter = escaped_letter(&rest[at..]);
-        decoded.push_str(&rest[..at]);
-        decoded.push(letter.unwrap_or('_'));
-        rest = &rest[at + if letter.is_some() { 7 } else { 1 }..];
-    }
-    decoded + rest
+    workbook::decode_text(text).into_owned()
 }
 
 pub fn encode_text(text: &str) -> String {
@@ -110,9 +103,4 @@ pub fn encode_text(text: &str) -> String {
         }
     }
     encoded
-}
-
-fn escaped_letter(text: &str) -> Option<char> {
-    let digits = text.get(..7)?.strip_prefix("_x")?.strip_suffix('_')?;
-    char::from_u32(u32::from_str_radix(digits, 16).ok()?)
 }

@@ -44,6 +44,8 @@ pub struct Book<'a> {
     pub epoch: Epoch,
     /// Whether every formula is to be computed, and not only those that an edit affects.
     pub doubts_results: bool,
+    /// Whether a stored result of 0 may only stand in for one.
+    pub may_store_zeros: bool,
     /// For the user: what was done on the side, and what could not be done.
     pub notes: Vec<String>,
 }
@@ -84,9 +86,10 @@ impl<'a> Book<'a> {
             return Err(Error::damaged("it has no sheets"));
         }
         // Libraries that cannot compute store zeros, and say so in one of these ways.
+        let may_store_zeros = root.child("calcPr").is_none_or(|how| how.is_on("fullCalcOnLoad"));
         let doubts_results =
-            root.child("calcPr").is_none_or(|how| how.is_on("fullCalcOnLoad") || how.get("calcMode") == Some("manual"));
-        Ok(Self { editor, part, root, sheets, styles, epoch, doubts_results, notes: Vec::new() })
+            may_store_zeros || root.child("calcPr").and_then(|how| how.get("calcMode")) == Some("manual");
+        Ok(Self { editor, part, root, sheets, styles, epoch, doubts_results, may_store_zeros, notes: Vec::new() })
     }
 
     pub fn save(mut self) -> Result<Vec<u8>> {

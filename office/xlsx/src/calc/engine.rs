@@ -5,11 +5,9 @@ use std::rc::Rc;
 
 use deskhand_office_core::error::{Error, Result};
 use ironcalc_base::Model;
-use ironcalc_base::expressions::parser::Node;
 use ironcalc_base::expressions::token::{Error as Failure, get_error_by_english_name};
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, Row, SpillValue, Workbook, Worksheet};
 
-use super::syntax::engine_text;
 use crate::address::{Area, Position};
 use crate::book::Sheet;
 use crate::value::Value;
@@ -91,9 +89,9 @@ impl Inputs {
         }
     }
 
-    pub fn add_formula(&mut self, sheet: usize, at: Position, node: Node, shape: Shape) {
+    pub fn add_formula(&mut self, sheet: usize, at: Position, text: String, shape: Shape) {
         let worksheet = &mut self.workbook.worksheets[sheet];
-        let f = *self.formulas.entry((sheet, engine_text(node))).or_insert_with_key(|(_, text)| {
+        let f = *self.formulas.entry((sheet, text)).or_insert_with_key(|(_, text)| {
             worksheet.shared_formulas.push(text.clone());
             worksheet.shared_formulas.len() as i32 - 1
         });

@@ -1,9 +1,14 @@
 //! Keeps stored results in step with their inputs.
 
+mod criteria;
 mod dependents;
 mod engine;
+mod functions;
+mod lookups;
+mod mend;
 mod plan;
 mod syntax;
+mod trust;
 mod typed;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,15 +22,21 @@ use crate::address::{Area, Position};
 use crate::book::{Book, Sheet};
 use crate::value::Value;
 use engine::{Inputs, Outcome, Results, Shape};
+use lookups::Vectors;
+use mend::Mender;
 use plan::{Need, Planned, READS_ANYWHERE};
 use syntax::{Syntax, Unreadable};
 
 /// A spill that grows can reach the inputs of further formulas, which may spill in their turn.
 const MOST_ROUNDS: usize = 10;
+/// Each computes the workbook once more.
+const MOST_DISPUTES: usize = 3;
 /// The errors that a file can hold as such. Excel stores newer ones as `#VALUE!`.
 const CLASSIC_ERRORS: [&str; 7] = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
 
 pub type Place = (usize, Position);
+/// By the index of a formula in the plan.
+type Reasons = BTreeMap<usize, String>;
 
 #[derive(Default)]
 pub struct Calculation {
@@ -35,7 +46,9 @@ pub struct Calculation {
     pub errors: BTreeMap<Place, String>,
     /// Those that could not be computed, and why.
     pub failures: BTreeMap<Place, String>,
-    /// The new formulas among those, which give a function too many or too few arguments.
+    /// Those that got a new result of which Excel's might differ, and why.
+    pub unconfirmed: BTreeMap<Place, String>,
+    /// The new formulas among the failures, which give a function too many or too few arguments.
     pub malformed: BTreeSet<Place>,
     /// For each sheet, how many of its changes have been dealt with.
     handled: BTreeMap<usize, usize>,
@@ -61,12 +74,24 @@ impl Calculation {
 
     /// Returns the areas that spills have newly taken.
     fn round(&mut self, book: &mut Book, changes: &[(usize, Area)]) -> Result<Vec<(usize, Area)>> {
-        let all = plan::plan(book, changes);
+        let mut all = plan::plan(book, changes);
         if all.iter().all(|planned| planned.need == Need::None) {
             return Ok(Vec::new());
         }
-        let mut failures = BTreeMap::new();
-        let results = compute(book, &all, &mut failures)?;
+        let (mut failures, mut doubts) = (BTreeMap::new(), BTreeMap::new());
+        let mut results = compute(book, &all, &mut failures, &mut doubts)?;
+        // A stored result that stands is what the formulas after it must be computed from.
+        for attempt in 1..=MOST_DISPUTES {
+            let disputed = trust::disputed(book, &all, &results, &doubts, attempt == MOST_DISPUTES);
+            if disputed.is_empty() {
+                break;
+            }
+            for (index, reason) in disputed {
+                all[index].need = Need::None;
+                failures.insert(index, reason);
+            }
+            results = compute(book, &all, &mut failures, &mut doubts)?;
+        }
         // Others can rely on the stored result of a formula that is merely beyond the engine.
         let has_result = |planned: &Planned| *book.sheets[planned.sheet].value(planned.at) != Value::Empty;
         let mut unusable: Vec<_> = failures
@@ -80,12 +105,6 @@ impl Calculation {
                 continue;
             }
             let reason = match results.of(planned.sheet, planned.at) {
-                Outcome::Values(_, values)
-                    if planned.need == Need::Doubtful
-                        && is_suspect(book.sheets[planned.sheet].value(planned.at), &values[0]) =>
-                {
-                    "it gives an error here, though its stored result is not one"
-                }
                 Outcome::Values(area, values) => {
                     computed.insert(index, (area, values));
                     continue;
@@ -122,6 +141,9 @@ impl Calculation {
         for (index, (area, values)) in computed {
             let planned = &all[index];
             self.failures.remove(&(planned.sheet, planned.at));
+            let is_new_result = !book.sheets[planned.sheet].value(planned.at).agrees_with(&values[0]);
+            let doubt = doubts.remove(&index).filter(|_| is_new_result);
+            self.unconfirmed.extend(doubt.map(|reason| ((planned.sheet, planned.at), reason)));
             grown.extend((!planned.area().holds(area)).then_some((planned.sheet, area)));
             self.store(&mut book.sheets[planned.sheet], planned, area, values);
         }
@@ -161,15 +183,8 @@ impl Calculation {
     }
 }
 
-/// These errors are also what the engine gives for a use that it lacks, so they do not replace a result whose inputs
-/// may not have changed. A zero is what libraries store in place of a result.
-fn is_suspect(stored: &Value, computed: &Value) -> bool {
-    matches!(computed, Value::Error(name) if ["#VALUE!", "#REF!", "#NAME?", "#NUM!"].contains(&&**name))
-        && !matches!(stored, Value::Empty | Value::Error(_) | Value::Number(0.0))
-}
-
-/// Adds the formulas that the engine cannot take to `failures`, by their index.
-fn compute(book: &Book, all: &[Planned], failures: &mut BTreeMap<usize, String>) -> Result<Results> {
+/// Adds the formulas that the engine cannot take to `failures`, and those that it may get wrong to `doubts`.
+fn compute(book: &Book, all: &[Planned], failures: &mut Reasons, doubts: &mut Reasons) -> Result<Results> {
     let needed_calls =
         |functions| all.iter().any(|planned| planned.need > Need::None && planned.formula.calls(functions));
     // Some functions look at the formula in a cell, or at how far it spills, and not only at its result.
@@ -198,13 +213,22 @@ fn compute(book: &Book, all: &[Planned], failures: &mut BTreeMap<usize, String>)
         .enumerate()
         .filter(|(index, _)| is_read[*index])
         .for_each(|(index, sheet)| inputs.add_values(index, sheet));
+    let mut vectors = Vectors::new(&book.sheets);
     for (index, planned) in all.iter().enumerate().filter(|(_, planned)| is_live(planned)) {
         match syntax.parse(&planned.formula, &book.sheets[planned.sheet].name, planned.at) {
             Ok(mut node) => {
                 if planned.shape == Shape::Single {
                     syntax::intersect_implicitly(&mut node);
                 }
-                inputs.add_formula(planned.sheet, planned.at, node, planned.shape);
+                let mut mender = Mender::new(planned.at, &mut vectors);
+                inputs.add_formula(
+                    planned.sheet,
+                    planned.at,
+                    mender.formula(node, planned.shape == Shape::Single),
+                    planned.shape,
+                );
+                let doubt = mender.doubt.map(String::from).or_else(|| trust::doubt(&planned.formula));
+                doubts.extend(doubt.map(|reason| (index, reason)));
             }
             Err(_) if planned.need == Need::None => {}
             Err(Unreadable::Unsupported(reason)) => drop(failures.insert(index, reason)),

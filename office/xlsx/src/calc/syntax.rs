@@ -4,28 +4,25 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use ironcalc_base::expressions::parser::static_analysis::add_implicit_intersection;
-use ironcalc_base::expressions::parser::stringify::to_rc_format;
 use ironcalc_base::expressions::parser::{Node, Parser, new_parser_english};
 use ironcalc_base::expressions::types::CellReferenceRC;
 
+use super::functions::{MAKES_ARRAYS, called, parameter, parameters, with_prefix};
 use crate::address::Position;
 use crate::formula::{Expanded, Kind, tokens};
 
-#[rustfmt::skip]
-const MAKES_ARRAYS: &[&str] = &[
-    "ANCHORARRAY", "BYCOL", "BYROW", "CHOOSECOLS", "CHOOSEROWS", "DROP", "EXPAND", "FILTER", "FREQUENCY", "GROWTH",
-    "HSTACK", "LAMBDA", "LET", "LINEST", "LOGEST", "MAKEARRAY", "MAP", "MINVERSE", "MMULT", "MUNIT", "RANDARRAY", "SCAN",
-    "SEQUENCE", "SORT", "SORTBY", "TAKE", "TEXTSPLIT", "TOCOL", "TOROW", "TRANSPOSE", "TREND", "UNIQUE", "VSTACK",
-    "WRAPCOLS", "WRAPROWS",
-];
 /// Their arguments are computed as arrays even in a formula that is not an array formula.
 const TAKES_ARRAYS: &[&str] = &["SUMPRODUCT", "LOOKUP", "_xlfn.AGGREGATE", "AGGREGATE", "MMULT"];
 /// The engine recurses once for each operator in a chain, and a stack overflow would end the worker.
 const MOST_OPERATORS: usize = 400;
 const DEEPEST: usize = 70;
 
-/// The name of a function as a file spells it, or `None` if the engine does not have it.
+/// The name of a function as a file spells it, or `None` if it is not known here.
 pub fn stored_function_name(name: &str) -> Option<String> {
+    with_prefix(name).or_else(|| engine_function_name(name))
+}
+
+fn engine_function_name(name: &str) -> Option<String> {
     thread_local! {
         static KNOWN: RefCell<HashMap<String, Option<String>>> = RefCell::default();
     }
@@ -61,11 +58,8 @@ impl Syntax {
             return Err(Unreadable::Unsupported(obstacle));
         }
         // Without the brackets, the parser would stop in silence at the first thing that it does not expect.
-        let mut node = self.node(&format!("({})", formula.text), sheet, at);
-        if formula.calls(&["XLOOKUP"]) && looks_up_block(&mut node) {
-            return Err(Unreadable::Unsupported("XLOOKUP cannot return several cells here".into()));
-        }
-        match (&node, formula.functions.iter().find(|name| stored_function_name(name).is_none())) {
+        let node = self.node(&format!("({})", formula.text), sheet, at);
+        match (&node, formula.functions.iter().find(|name| engine_function_name(name).is_none())) {
             (Node::ParseErrorKind { message, .. }, _) => Err(Unreadable::Malformed(message.clone())),
             (_, Some(unknown)) => Err(Unreadable::Unsupported(format!("the function {unknown} is not known here"))),
             _ => Ok(node),
@@ -77,37 +71,6 @@ fn looks_up_block(node: &mut Node) -> bool {
     let is_block = |node: &Node| matches!(node, Node::RangeKind { row1, row2, column1, column2, .. } if row1 != row2 && column1 != column2);
     matches!(&*node, Node::FunctionKind { kind, args } if kind.to_xlsx_string() == "_xlfn.XLOOKUP" && args.get(2).is_some_and(is_block))
         || children(node).into_iter().any(looks_up_block)
-}
-
-/// The R1C1 text by which the engine takes a formula. Left to itself it drops brackets that matter, as in `2*(1&2)`,
-/// so each operand that has an operator is put in brackets beforehand, as a name that is printed as it is.
-pub fn engine_text(mut node: Node) -> String {
-    fn is_operator(node: &Node) -> bool {
-        use Node::*;
-        matches!(
-            node,
-            OpConcatenateKind { .. }
-                | OpSumKind { .. }
-                | OpProductKind { .. }
-                | OpPowerKind { .. }
-                | CompareKind { .. }
-                | UnaryKind { .. }
-        )
-    }
-    fn bracket(node: &mut Node) {
-        let (has_operands, kind) = (is_operator(node), std::mem::discriminant(node));
-        let is_chain =
-            matches!(node, Node::OpSumKind { .. } | Node::OpProductKind { .. } | Node::OpConcatenateKind { .. });
-        for (index, child) in children(node).into_iter().enumerate() {
-            bracket(child);
-            let continues_chain = is_chain && index == 0 && std::mem::discriminant(child) == kind;
-            if has_operands && is_operator(child) && !continues_chain {
-                *child = Node::NamedVariableKind { name: format!("({})", to_rc_format(child)), id: None };
-            }
-        }
-    }
-    bracket(&mut node);
-    to_rc_format(&node)
 }
 
 fn is_too_deep(text: &str) -> bool {
@@ -131,6 +94,14 @@ pub fn intersect_implicitly(node: &mut Node) {
             *node = std::mem::replace(child, Node::EmptyArgKind);
         }
         let in_array = takes_arrays(node, in_array);
+        // The engine leaves out some places that take one value, such as a criterion.
+        if let Some(parameters) = called(node).as_deref().and_then(parameters).filter(|_| !in_array) {
+            for (index, child) in children(node).into_iter().enumerate() {
+                if parameter(parameters, index) != b'r' && matches!(child, Node::RangeKind { .. }) {
+                    *child = Node::ImplicitIntersection { automatic: true, child: Box::new(child.clone()) };
+                }
+            }
+        }
         children(node).into_iter().for_each(|child| undo_in_arrays(child, in_array));
     }
     add_implicit_intersection(node, true);
@@ -150,7 +121,11 @@ pub fn works_on_arrays(mut node: Node, formula: &Expanded) -> bool {
         found || children(node).into_iter().any(|child| search(child, in_array))
     }
     intersect_implicitly(&mut node);
-    formula.calls(MAKES_ARRAYS) || matches!(node, Node::ArrayKind(_)) || search(&mut node, false)
+    formula.functions.iter().any(|name| MAKES_ARRAYS.has(name))
+        || formula.calls(&["LAMBDA", "LET"])
+        || matches!(node, Node::ArrayKind(_))
+        || looks_up_block(&mut node)
+        || search(&mut node, false)
 }
 
 /// Whether the arguments of `node` are computed as arrays, given whether it is itself.
@@ -160,7 +135,7 @@ fn takes_arrays(node: &Node, in_array: bool) -> bool {
     TAKES_ARRAYS.contains(&name.as_str()) || (in_array && name != "IF")
 }
 
-fn children(node: &mut Node) -> Vec<&mut Node> {
+pub fn children(node: &mut Node) -> Vec<&mut Node> {
     match node {
         Node::OpRangeKind { left, right }
         | Node::OpConcatenateKind { left, right }

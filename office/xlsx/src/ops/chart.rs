@@ -34,22 +34,29 @@ pub struct NewChart {
     y_title: Option<String>,
 }
 
-impl NewChart {
-    pub fn apply(self, book: &mut Book) -> Result<()> {
-        if self.data.matches(':').count() > 1 && self.data.contains(',') {
+/// The cells that a chart shows.
+pub struct Source {
+    pub sheet: usize,
+    /// For each series, the cell with its name and the cells with its values.
+    pub lines: Vec<(Position, Area)>,
+    pub labels: (usize, Area),
+}
+
+impl Source {
+    pub fn of(book: &Book, range: &str, categories: Option<&str>, series_in_rows: bool) -> Result<Self> {
+        if range.matches(':').count() > 1 && range.contains(',') {
             let next_step =
                 r#"Give the values with their header as "data", and the labels without theirs as "categories""#;
             return Err(Error::new("a chart's data is one block of cells", next_step));
         }
-        let (index, data) = book.locate(&self.data)?;
-        let skipped = u32::from(self.categories.is_none());
-        let (least_height, least_width) = if self.series_in_rows { (skipped + 1, 2) } else { (2, skipped + 1) };
+        let (index, data) = book.locate(&range)?;
+        let skipped = u32::from(categories.is_none());
+        let (least_height, least_width) = if series_in_rows { (skipped + 1, 2) } else { (2, skipped + 1) };
         if data.height() < least_height as usize || data.width() < least_width as usize || data.size() > MOST_POINTS {
             let next_step = "Give a range such as Summary!A3:C9: names in its first row, categories in its first column, 100,000 cells at most";
             return Err(Error::new(format!("{data} cannot be charted"), next_step));
         }
-        // Each line of the data, as the cell with its name and the cells with its values.
-        let mut lines: Vec<(Position, Area)> = match self.series_in_rows {
+        let mut lines: Vec<(Position, Area)> = match series_in_rows {
             true => (data.top..=data.bottom)
                 .map(|row| (data.row(row).start(), Area { left: data.left + 1, ..data.row(row) }))
                 .collect(),
@@ -57,7 +64,7 @@ impl NewChart {
                 .map(|column| (data.column(column).start(), Area { top: data.top + 1, ..data.column(column) }))
                 .collect(),
         };
-        let (label_sheet, labels) = match &self.categories {
+        let (label_sheet, labels) = match categories {
             Some(range) => book.locate(range)?,
             None => (index, lines.remove(0).1),
         };
@@ -67,6 +74,14 @@ impl NewChart {
                 "Give the categories without their header",
             ));
         }
+        Ok(Self { sheet: index, lines, labels: (label_sheet, labels) })
+    }
+}
+
+impl NewChart {
+    pub fn apply(self, book: &mut Book) -> Result<()> {
+        let Source { sheet: index, lines, labels: (label_sheet, labels) } =
+            Source::of(book, &self.data, self.categories.as_deref(), self.series_in_rows)?;
         let sheet = &book.sheets[index];
         // LibreOffice shows dates that are referred to as text by their serial numbers.
         let source = &book.sheets[label_sheet];

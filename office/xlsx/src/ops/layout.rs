@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::shift;
 use crate::address::{Area, Position};
-use crate::book::{Align, Book, Look, Markup, Preset, Table};
+use crate::book::{Align, Book, Cell, Look, Markup, Preset, Sheet, Table};
 use crate::value::Value;
 
 #[derive(Deserialize)]
@@ -40,7 +40,7 @@ impl Style {
         let cells = if is_columns || is_rows { area.overlap(used) } else { Some(area) };
         check_size(cells.map_or(0, |cells| cells.size().try_into().unwrap_or(usize::MAX)), 0)?;
         if let Some((cells, Preset::Header)) = cells.zip(self.preset) {
-            header(book, sheet, Area { bottom: cells.top + 1, ..cells });
+            header(book, sheet, Area { bottom: used.bottom.max(cells.top + 1), ..cells });
         }
         for look in self.preset.map(Preset::look).iter().chain([&self.look]) {
             cells.into_iter().for_each(|cells| restyle(book, sheet, cells, look));
@@ -66,19 +66,26 @@ pub fn restyle(book: &mut Book, sheet: usize, area: Area, look: &Look) {
 /// Styles the first row of `list` as its header. A name stands on the same side as what is below it.
 pub fn header(book: &mut Book, sheet: usize, list: Area) {
     for at in list.row(list.top).positions() {
-        let below = book.sheets[sheet].cell(Position { row: at.row + 1, ..at });
-        let is_figure = below
-            .is_some_and(|cell| cell.value.number().is_some() || (cell.formula.is_some() && at.column > list.left));
+        let is_figure = first_filled(&book.sheets[sheet], list, at.column).is_some_and(|cell| {
+            // A formula of this edit has no result yet.
+            cell.value.number().is_some() || (cell.value == Value::Empty && at.column > list.left)
+        });
         let look = Look { align: Some(if is_figure { Align::Right } else { Align::Left }), ..Preset::Header.look() };
         restyle(book, sheet, at.area(), &look);
     }
 }
 
+/// Of those under the header of `list`.
+fn first_filled(sheet: &Sheet, list: Area, column: u32) -> Option<&Cell> {
+    let cells = sheet.cells(list.column(column)).filter(|(at, _)| at.row > list.top);
+    cells.map(|(_, cell)| cell).find(|cell| cell.is_filled())
+}
+
 /// Indents each column of text that follows a column of figures, which it would otherwise touch.
 pub fn part_text_from_figures(book: &mut Book, sheet: usize, list: Area) {
     for column in list.left + 1..=list.right {
-        let first = |column| book.sheets[sheet].value(Position { row: list.top + 1, column });
-        if matches!((first(column - 1), first(column)), (Value::Number(_), Value::Text(_))) {
+        let first = |column| first_filled(&book.sheets[sheet], list, column).map(|cell| &cell.value);
+        if matches!((first(column - 1), first(column)), (Some(Value::Number(_)), Some(Value::Text(_)))) {
             restyle(book, sheet, list.column(column), &Look { indent: Some(1), ..Look::default() });
         }
     }

@@ -3,11 +3,13 @@
 mod append;
 mod cells;
 mod chart;
+mod chart_changes;
 mod layout;
 mod rows;
 mod rules;
 mod sheets;
 mod shift;
+mod sort;
 mod tables;
 
 use deskhand_office_core::cli::Context;
@@ -15,6 +17,7 @@ use deskhand_office_core::error::Result;
 use serde::Deserialize;
 
 pub use cells::fill;
+pub use chart_changes::title as chart_title;
 pub use layout::restyle;
 
 use crate::book::{Book, split_sheet};
@@ -28,6 +31,7 @@ pub enum Operation {
     Clear { range: String },
     Insert { range: String },
     Delete { range: String },
+    Sort { range: String, by: Vec<String> },
     Style(layout::Style),
     Width { range: String, width: Option<f64> },
     Merge { range: String },
@@ -39,6 +43,11 @@ pub enum Operation {
     Validate(rules::Validate),
     Chart(chart::NewChart),
     Pivot(pivot::NewPivot),
+    ChangeChart(chart_changes::Change),
+    DeleteChart { chart: chart_changes::Which },
+    DeletePivot { at: String },
+    DeleteConditional { range: String },
+    DeleteValidation { range: String },
     AddSheet { name: String },
     RenameSheet { name: String, to: String },
     MoveSheet { name: String, position: usize },
@@ -74,6 +83,7 @@ impl Operation {
             Self::Clear { range } => cells::clear(book, &range),
             Self::Insert { range } => shift::whole(book, &range, false),
             Self::Delete { range } => shift::whole(book, &range, true),
+            Self::Sort { range, by } => sort::apply(book, &range, &by),
             Self::Style(style) => style.apply(book),
             Self::Width { range, width } => layout::width(book, &range, width),
             Self::Merge { range } => layout::merge(book, &range),
@@ -85,6 +95,11 @@ impl Operation {
             Self::Validate(rule) => rule.apply(book),
             Self::Chart(chart) => chart.apply(book),
             Self::Pivot(pivot) => pivot.apply(book),
+            Self::ChangeChart(change) => change.apply(book),
+            Self::DeleteChart { chart } => chart_changes::delete(book, &chart),
+            Self::DeletePivot { at } => pivot::delete(book, &at),
+            Self::DeleteConditional { range } => rules::delete(book, &range, rules::CONDITIONAL),
+            Self::DeleteValidation { range } => rules::delete(book, &range, rules::VALIDATION),
             Self::AddSheet { name } => sheets::add(book, &name),
             Self::RenameSheet { name, to } => sheets::rename(book, &name, &to),
             Self::MoveSheet { name, position } => sheets::move_to(book, &name, position),

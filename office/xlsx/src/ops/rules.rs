@@ -4,11 +4,16 @@ use deskhand_office_core::dom::Element;
 use deskhand_office_core::error::{Error, Result};
 use serde::Deserialize;
 
-use crate::address::Position;
-use crate::book::{Book, Color, Look, Markup, SHEET_ORDER};
+use super::shift;
+use crate::address::{Area, Position};
+use crate::book::{Book, Color, Look, Markup, SHEET_ORDER, Sheet};
 use crate::calc::checked_formula;
+use crate::formula::adjust::copied;
 use crate::misuse;
 use crate::value::{Entry, Value};
+
+pub const CONDITIONAL: &str = "conditionalFormatting";
+pub const VALIDATION: &str = "dataValidation";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -131,18 +136,8 @@ impl Validate {
         if let Some(message) = self.message {
             rule.set("error", message.chars().take(255).collect::<String>());
         }
+        lift(&mut book.sheets[sheet], area, VALIDATION);
         let rules = book.sheets[sheet].section("dataValidations");
-        rules.remove(|old| old.area("sqref").is_some_and(|old| area.holds(old)));
-        let mut others = rules.elements().filter_map(|old| old.get("sqref")).flat_map(str::split_whitespace);
-        if let Some(other) =
-            others.find(|other| crate::address::Area::parse(other).is_some_and(|other| other.meets(area)))
-        {
-            return Err(Error::new(
-                format!("{other} has a validation already"),
-                "Give a range that covers all of it, or none of it",
-            ));
-        }
-        drop(others);
         rules.push(rule.holding(
             formulas.iter().zip(["formula1", "formula2"]).map(|(text, name)| Element::new(name).with_text(text)),
         ));
@@ -168,4 +163,52 @@ impl Choices {
             Self::Given(choices) => Ok(format!("\"{}\"", choices.join(",").replace('"', "\"\""))),
         }
     }
+}
+
+/// `kind` is [`CONDITIONAL`] or [`VALIDATION`]. A sheet's name stands for all of it, and not only its filled cells.
+pub fn delete(book: &mut Book, range: &str, kind: &str) -> Result<()> {
+    let (sheet, area) = book.sheet_named(range).map(|sheet| (sheet, Area::WHOLE)).or_else(|_| book.locate(range))?;
+    if lift(&mut book.sheets[sheet], area, kind) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{range} has no such rule"), "`office inspect` lists the ranges that have one"))
+}
+
+/// Takes `area` out of every rule of this kind, and tells whether any had some of it.
+fn lift(sheet: &mut Sheet, area: Area, kind: &str) -> bool {
+    let mut is_found = false;
+    sheet.root.visit_mut(&mut |rule| {
+        let old: Vec<_> = shift::cells_of(rule).filter(|_| rule.local_name() == kind).collect();
+        if !old.iter().any(|old| old.meets(area)) {
+            return;
+        }
+        is_found = true;
+        let mut kept: Vec<_> = old.iter().flat_map(|old| around(*old, area)).collect();
+        kept.sort_by_key(|area| area.start());
+        if let Some(first) = kept.first() {
+            shift::change_formulas(rule, |text| copied(text, old[0].start(), first.start()));
+        }
+        let list = kept.iter().map(Area::to_string).collect::<Vec<_>>().join(" ");
+        match rule.child_mut("sqref") {
+            Some(child) => child.set_text(&list),
+            None => rule.set("sqref", list),
+        }
+    });
+    if is_found {
+        shift::ranges(&mut sheet.root, &Some);
+        sheet.is_edited = true;
+    }
+    is_found
+}
+
+/// What is left of `area` without `hole`.
+fn around(area: Area, hole: Area) -> Vec<Area> {
+    let Some(hole) = area.overlap(hole) else { return vec![area] };
+    let sides = [
+        Area { bottom: hole.top - 1, ..area },
+        Area { left: area.left, right: hole.left - 1, ..hole },
+        Area { left: hole.right + 1, right: area.right, ..hole },
+        Area { top: hole.bottom + 1, ..area },
+    ];
+    sides.into_iter().filter(|side| side.top <= side.bottom && side.left <= side.right).collect()
 }

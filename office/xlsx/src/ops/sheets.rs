@@ -65,7 +65,7 @@ pub fn delete(book: &mut Book, name: &str) -> Result<()> {
         Kind::Name if is_its_table(token.body) => true,
         _ => names_sheet(&token, name),
     };
-    pivot::drop_caches_of(book, index)?;
+    pivot::drop_caches(book, |sheet, _| sheet == index)?;
     if let Some(user) = book.find_formula(|text, home| home.sheet != Some(index) && tokens(text).any(uses_sheet))? {
         return Err(Error::new(format!("{user} refers to {}", quoted(name)), "Change that first, or keep the sheet"));
     }

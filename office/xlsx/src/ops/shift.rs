@@ -170,9 +170,8 @@ fn areas(list: &str) -> impl Iterator<Item = Area> {
 /// A rule's formula is written for its first cell. If that cell goes, it is rewritten for the first that stays.
 fn rebase_rules(root: &mut Element, shift: Shift) {
     root.visit_mut(&mut |rule| {
-        let list =
-            rule.get("sqref").map(String::from).or_else(|| rule.child("sqref").map(Element::text)).unwrap_or_default();
-        let (Some(first), Some(kept)) = (areas(&list).next(), areas(&list).find(|area| shift.area(*area).is_some()))
+        let (Some(first), Some(kept)) =
+            (cells_of(rule).next(), cells_of(rule).find(|area| shift.area(*area).is_some()))
         else {
             return;
         };
@@ -180,13 +179,21 @@ fn rebase_rules(root: &mut Element, shift: Shift) {
         let to =
             if shift.area(kept.start().area()).is_some() { kept } else { shift.axis.with_span(kept, (after, after)) }
                 .start();
-        rule.visit_mut(&mut |part| {
-            if matches!(part.local_name(), "formula" | "formula1" | "formula2" | "f")
-                && part.elements().next().is_none()
-            {
-                part.set_text(&copied(&part.text(), first.start(), to));
-            }
-        });
+        change_formulas(rule, |text| copied(text, first.start(), to));
+    });
+}
+
+/// The cells that a rule applies to, in the older markup or the newer.
+pub fn cells_of(rule: &Element) -> std::vec::IntoIter<Area> {
+    let list = rule.get("sqref").map(String::from).or_else(|| rule.child("sqref").map(Element::text));
+    areas(&list.unwrap_or_default()).collect::<Vec<_>>().into_iter()
+}
+
+pub fn change_formulas(rule: &mut Element, change: impl Fn(&str) -> String) {
+    rule.visit_mut(&mut |part| {
+        if matches!(part.local_name(), "formula" | "formula1" | "formula2" | "f") && part.elements().next().is_none() {
+            part.set_text(&change(&part.text()));
+        }
     });
 }
 

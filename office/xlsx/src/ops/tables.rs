@@ -138,8 +138,18 @@ pub fn define_name(book: &mut Book, name: &str, range: &str) -> Result<()> {
         .remove(|old| old.get("localSheetId").is_none() && old.get("name").is_some_and(|old| same_name(old, name)));
     check_name(book, name)?;
     book.section("definedNames").push(Element::new("definedName").with("name", name).with_text(&formula));
-    // Its users are not known by cell, and may use it through other names.
-    book.doubts_results = true;
+    // Its users may use it through other names.
+    let (names, mut changed) = (book.scope().names, vec![name.to_owned()]);
+    let uses = |text: &str, changed: &[String]| {
+        let mut words = tokens(text).filter(|token| matches!(token.kind, Kind::Name | Kind::Function));
+        words.any(|word| changed.iter().any(|name| same_name(name, word.body)))
+    };
+    while let Some(user) = names.iter().find(|it| !changed.contains(&it.name) && uses(&it.formula, &changed)) {
+        changed.push(user.name.clone());
+    }
+    for (_, cell) in book.sheets.iter_mut().flat_map(|sheet| sheet.cells_mut(Area::WHOLE)) {
+        cell.formula.iter_mut().for_each(|formula| formula.is_stale |= uses(&formula.text, &changed));
+    }
     Ok(())
 }
 

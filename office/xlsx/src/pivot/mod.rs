@@ -5,7 +5,7 @@ mod summary;
 
 use deskhand_office_core::dom::Element;
 use deskhand_office_core::error::{Error, Result};
-use deskhand_office_core::text::{listed, quoted};
+use deskhand_office_core::text::{count, listed, quoted};
 use serde::Deserialize;
 
 pub use summary::Summary;
@@ -203,13 +203,56 @@ pub fn refresh(book: &mut Book) -> Result<bool> {
     Ok(has_drawn)
 }
 
-/// Removes the caches that only the pivot tables of `sheet` use.
-pub fn drop_caches_of(book: &mut Book, sheet: usize) -> Result<()> {
-    let mut unused: Vec<_> = all_on(book, sheet)?.into_iter().map(|pivot| pivot.cache_part).collect();
-    for other in (0..book.sheets.len()).filter(|other| *other != sheet) {
-        let used = all_on(book, other)?;
-        unused.retain(|cache| used.iter().all(|pivot| pivot.cache_part != *cache));
+/// Removes the pivot table that `at` lies in, and its cells.
+pub fn delete(book: &mut Book, at: &str) -> Result<()> {
+    let (home, place) = book.locate(at)?;
+    let mut found = all_on(book, home)?;
+    found.retain(|pivot| pivot.area().meets(place));
+    let [pivot] = &found[..] else {
+        let cause = format!("{} meets {}", book.sheets[home].label(place), count(found.len(), "pivot table"));
+        return Err(Error::new(cause, "Give a cell of the one to delete; `office inspect` lists them"));
+    };
+    let name = pivot.root.get("name").unwrap_or_default();
+    let names_it = |it: &Element| match it.local_name() {
+        "pivotSource" => it.child("name").is_some_and(|source| source.text().ends_with(&format!("!{name}"))),
+        kind => kind == "pivotTable" && it.get("name") == Some(name),
+    };
+    let mut users =
+        [book.related(&book.part.clone(), "slicerCache")?, book.related(&book.part.clone(), "timelineCache")?].concat();
+    for sheet in 0..book.sheets.len() {
+        users.extend(book.charts(sheet)?);
     }
+    for part in users {
+        if book.editor.xml(&part)?.descendants().any(names_it) {
+            let cause = format!("a pivot chart, slicer or timeline depends on {name}");
+            return Err(Error::new(cause, "Delete the chart first, or make this change in Excel"));
+        }
+    }
+    drop_caches(book, |_, other| other.part == pivot.part)?;
+    let sheet = &mut book.sheets[home];
+    // Its filters stand above it, and an empty row between.
+    let (area, filters) = (pivot.area(), pivot.root.list("pageFields").count() as u32);
+    let above = Position { row: area.top.saturating_sub(filters + 1).max(1), column: area.left };
+    for area in [area].into_iter().chain((filters > 0).then(|| above.extended(filters as usize, 2))) {
+        sheet.clear(area);
+        sheet.cells_mut(area).for_each(|(_, cell)| cell.style = 0);
+    }
+    let links = book.editor.relationships(&sheet.part)?;
+    links
+        .iter()
+        .filter(|link| link.target == pivot.part)
+        .try_for_each(|link| book.editor.unrelate(&sheet.part, &link.id))
+}
+
+/// Removes the caches that only the pivot tables that go use. `goes` is given each with its sheet.
+pub fn drop_caches(book: &mut Book, goes: impl Fn(usize, &Pivot) -> bool) -> Result<()> {
+    let (mut unused, mut used) = (Vec::new(), Vec::new());
+    for sheet in 0..book.sheets.len() {
+        for pivot in all_on(book, sheet)? {
+            if goes(sheet, &pivot) { &mut unused } else { &mut used }.push(pivot.cache_part);
+        }
+    }
+    unused.retain(|cache| !used.contains(cache));
     for link in book.editor.relationships(&book.part)?.into_iter().filter(|link| unused.contains(&link.target)) {
         book.section("pivotCaches").remove(|cache| cache.get("id") == Some(&link.id));
         book.editor.unrelate(&book.part, &link.id)?;

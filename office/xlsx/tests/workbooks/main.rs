@@ -1,6 +1,7 @@
 //! The subcommands, run on files held in memory.
 
 mod calculation;
+mod changing;
 mod structure;
 
 use deskhand_office_testing::{Printed, assert_has};
@@ -47,7 +48,7 @@ fn the_example_in_the_help_makes_a_sound_workbook() {
     folder.ok("check b.xlsx");
     assert_has(
         &folder.ok("inspect b.xlsx").stdout,
-        &["Table Sales at A1:B5", "Chart \"North leads\"", "| Grand Total | 2095.5 |"],
+        &["Table Sales at A1:B5", "Chart 1 \"North leads\"", "| Grand Total | 2095.5 |"],
     );
 }
 

@@ -38,6 +38,8 @@ test('a report on a template has its header, and the pages that were estimated',
   await app.sh(`office convert firm.md firm.dotx --paper letter --header 'Port office|{page} of {pages}' --footer ''`);
   const report = await app.sh('office convert report.md report.docx --template firm.dotx --toc');
 
+  await assertValid(folder.path('firm.dotx'));
+  assert.match((await printedPages(folder.path('firm.dotx')))[0], /Port office[^]*Old text/);
   await assertValid(folder.path('report.docx'));
   const pages = await printedPages(folder.path('report.docx'));
   assert.match(report, new RegExp(`Estimated length: ${pages.length} pages`));

@@ -91,6 +91,17 @@ test("the skill's example makes a report, which can be looked at", async (t) => 
   assert(bluePixels > 50_000, `the chart's columns cover ${bluePixels} pixels`);
 });
 
+test('a chart stays on the page of its heading, wherever that falls', async (t) => {
+  const app = await start(t);
+  const chart = '```chart\n{"type": "column", "categories": ["Quay"], "series": [{"name": "Ships", "values": [7]}]}\n```';
+  const section = (lines) => `${'Filler\n\n'.repeat(lines)}## Traffic\n\nIt grew.\n\n${chart}\n\n<!-- pagebreak -->\n\n`;
+  const folder = await app.openNew({ 'a.md': [10, 20, 24, 28].map(section).join('') });
+  await app.sh('office convert a.md a.pdf');
+  const all = pages(folder.path('a.pdf'));
+  assert(all.length > 4, 'no chart met the end of a page');
+  for (const page of all) assert.equal(page.includes('Traffic'), page.includes('Quay'), page);
+});
+
 const FORM = `%PDF-1.7
 1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]>>>> endobj
 2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj

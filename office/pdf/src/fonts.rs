@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_office_core::error::{Error, Result};
+use deskhand_office_core::language::{EastAsian, is_hangul};
 use deskhand_office_core::markdown::Style;
 use deskhand_office_core::text::{is_east_asian, listed};
 use deskhand_process::System;
@@ -169,8 +170,15 @@ impl Fonts<'_> {
     }
 }
 
-pub fn is_hangul(letter: char) -> bool {
-    matches!(letter, '\u{1100}'..='\u{11ff}' | '\u{3130}'..='\u{318f}' | '\u{ac00}'..='\u{d7af}')
+impl From<EastAsian> for Family {
+    fn from(language: EastAsian) -> Self {
+        match language {
+            EastAsian::Simplified => Self::Simplified,
+            EastAsian::Traditional => Self::Traditional,
+            EastAsian::Japanese => Self::Japanese,
+            EastAsian::Korean => Self::Korean,
+        }
+    }
 }
 
 pub fn is_right_to_left(letter: char) -> bool {

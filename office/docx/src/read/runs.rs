@@ -13,6 +13,10 @@ pub struct Content<'a, 'input> {
     /// These float beside the paragraph, and are printed after it.
     pub text_boxes: Vec<Node<'a, 'input>>,
     pub graphics: Vec<String>,
+    /// The instruction of the field that was last begun.
+    instruction: String,
+    /// Inside the stored result of a page number, which is true of one page only.
+    is_in_page_number: bool,
 }
 
 struct Piece {
@@ -40,6 +44,15 @@ pub fn read<'a, 'input>(reader: &Reader, paragraph: Node<'a, 'input>) -> Content
     content
 }
 
+/// As `--header` and `--footer` spell it.
+fn page_field(instruction: &str) -> Option<&'static str> {
+    match instruction.split_whitespace().next()?.to_ascii_uppercase().as_str() {
+        "PAGE" => Some("{page}"),
+        "NUMPAGES" | "SECTIONPAGES" => Some("{pages}"),
+        _ => None,
+    }
+}
+
 fn look_of(run: Node) -> Look {
     let is_on =
         |name| run.at(&["rPr", name]).is_some_and(|flag| !matches!(flag.get("val"), Some("0" | "false" | "off")));
@@ -60,6 +73,14 @@ impl<'a, 'input> Content<'a, 'input> {
                 "footnoteReference" => mark(""),
                 "endnoteReference" => mark("end"),
                 "commentReference" => mark("comment"),
+                "instrText" => self.instruction.push_str(node.text().unwrap_or("")),
+                "fldChar" => {
+                    let name = page_field(&std::mem::take(&mut self.instruction));
+                    name.into_iter().for_each(|name| self.push(name, look, link));
+                    self.is_in_page_number = name.is_some() && node.get("fldCharType") == Some("separate");
+                }
+                "fldSimple" if let Some(name) = node.get("instr").and_then(page_field) => self.push(name, look, link),
+                "t" if self.is_in_page_number => {}
                 "t" => self.push(node.text().unwrap_or(""), look, link),
                 "tab" | "ptab" => self.push("\t", look, link),
                 "br" | "cr" => self.push("\n", look, link),

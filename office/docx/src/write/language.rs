@@ -1,26 +1,9 @@
 //! Language tags, East Asian fonts and the direction of text.
-//! The same character is drawn differently in Chinese and Japanese,
-//! and the tag also decides spell checking and where lines may break.
 
+use deskhand_office_core::language::EastAsian;
 use deskhand_office_core::text::is_east_asian;
 
 use crate::styles::Styles;
-
-#[derive(Clone, Copy, PartialEq)]
-struct EastAsian {
-    tag: &'static str,
-    /// One that comes with Office on Windows and macOS, and has a true bold.
-    font: &'static str,
-}
-
-const SIMPLIFIED: EastAsian = EastAsian { tag: "zh-CN", font: "Microsoft YaHei" };
-const TRADITIONAL: EastAsian = EastAsian { tag: "zh-TW", font: "Microsoft JhengHei" };
-const JAPANESE: EastAsian = EastAsian { tag: "ja-JP", font: "Yu Gothic" };
-const KOREAN: EastAsian = EastAsian { tag: "ko-KR", font: "Malgun Gothic" };
-
-/// Frequent characters that only one way of writing Chinese has.
-const ONLY_TRADITIONAL: &str = "這們來說對國會發經學體與為從點關區產實將數據應總營銷";
-const ONLY_SIMPLIFIED: &str = "这们说对发经为从关产实应总营销长续时个业务报额现";
 
 pub fn language_tag(text: &str) -> Option<String> {
     let is_subtag = |part: &str| (2..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -39,13 +22,7 @@ pub struct Languages {
 impl Languages {
     pub fn of(text: &str, chosen: Option<&str>) -> Self {
         let lower = chosen.unwrap_or("").to_lowercase();
-        let chosen_east_asian = match lower.split('-').collect::<Vec<_>>()[..] {
-            ["zh", "tw" | "hk" | "mo" | "hant", ..] => Some(TRADITIONAL),
-            ["zh", ..] => Some(SIMPLIFIED),
-            ["ja", ..] => Some(JAPANESE),
-            ["ko", ..] => Some(KOREAN),
-            _ => None,
-        };
+        let chosen_east_asian = EastAsian::from_tag(&lower);
         let cyrillic = count(text, |letter| matches!(letter, 'А'..='я'));
         let chosen_right_to_left =
             chosen.filter(|_| matches!(lower.split('-').next(), Some("ar" | "he" | "fa" | "ur")));
@@ -63,7 +40,7 @@ impl Languages {
         };
         Self {
             western: western.into(),
-            east_asian: chosen_east_asian.or_else(|| detect(text)).unwrap_or(SIMPLIFIED),
+            east_asian: chosen_east_asian.or_else(|| EastAsian::detect(text)).unwrap_or(EastAsian::Simplified),
             is_mostly_east_asian: count(text, is_east_asian) * 3 > count(text, char::is_alphabetic),
             right_to_left: right_to_left.into(),
             is_declared: true,
@@ -75,16 +52,16 @@ impl Languages {
         let default =
             |kind| styles.inherited(styles.default_id(), &["rPr", kind]).find_map(|found| found.get("eastAsia"));
         let has_latin_font = matches!(default("rFonts"), Some("Times New Roman" | "Calibri" | "Arial"));
-        Self { is_declared: default("lang") == Some(self.east_asian.tag) && !has_latin_font, ..self }
+        Self { is_declared: default("lang") == Some(self.east_asian.tag()) && !has_latin_font, ..self }
     }
 
     pub fn main(&self) -> &str {
-        if self.is_mostly_east_asian { self.east_asian.tag } else { &self.western }
+        if self.is_mostly_east_asian { self.east_asian.tag() } else { &self.western }
     }
 
     pub fn word_for_contents(&self) -> &'static str {
         match self.main().split('-').next().unwrap_or("") {
-            "zh" if self.east_asian == TRADITIONAL => "目錄",
+            "zh" if self.east_asian == EastAsian::Traditional => "目錄",
             "zh" => "目录",
             "ja" => "目次",
             "ko" => "목차",
@@ -100,11 +77,11 @@ impl Languages {
     }
 
     pub fn fill_in(&self, template: &str) -> String {
-        let filled = template.replace("{western}", &self.western).replace("{east-asian}", self.east_asian.tag);
+        let filled = template.replace("{western}", &self.western).replace("{east-asian}", self.east_asian.tag());
         // East Asian fonts have tall lines of their own, which a multiple would spread further.
         let spacing =
             if self.is_mostly_east_asian { r#""380" w:lineRule="atLeast""# } else { r#""269" w:lineRule="auto""# };
-        filled.replace("{east-asian-font}", self.east_asian.font).replace(r#""{line-spacing}""#, spacing)
+        filled.replace("{east-asian-font}", self.east_asian.office_font()).replace(r#""{line-spacing}""#, spacing)
     }
 
     /// The `rFonts` element for a run of `text`, and those for its direction and language, where it needs them.
@@ -117,14 +94,13 @@ impl Languages {
         if !text.contains(is_east_asian) && (text.contains(char::is_alphabetic) || !text.contains(is_shared)) {
             return Default::default();
         }
-        // Japanese shares many characters with traditional Chinese, so those prove nothing here.
-        match detect(text).filter(|found| *found != TRADITIONAL).unwrap_or(self.east_asian) {
+        match self.east_asian.of_passage(text) {
             found if found == self.east_asian && self.is_declared => {
                 (r#"<w:rFonts w:hint="eastAsia"/>"#.into(), String::new())
             }
-            EastAsian { tag, font } => (
-                format!(r#"<w:rFonts w:hint="eastAsia" w:eastAsia="{font}"/>"#),
-                format!(r#"<w:lang w:eastAsia="{tag}"/>"#),
+            found => (
+                format!(r#"<w:rFonts w:hint="eastAsia" w:eastAsia="{}"/>"#, found.office_font()),
+                format!(r#"<w:lang w:eastAsia="{}"/>"#, found.tag()),
             ),
         }
     }
@@ -160,21 +136,4 @@ pub fn directions(text: &str, paragraph_is_reversed: bool) -> Vec<(&str, bool)> 
 
 fn count(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.chars().filter(|&letter| belongs(letter)).count()
-}
-
-fn detect(text: &str) -> Option<EastAsian> {
-    let han = count(text, |letter| matches!(letter, '\u{4e00}'..='\u{9fff}'));
-    let kana = count(text, |letter| matches!(letter, '\u{3041}'..='\u{30fa}'));
-    let hangul = count(text, |letter| matches!(letter, '\u{ac00}'..='\u{d7af}'));
-    let [simplified, traditional] =
-        [ONLY_SIMPLIFIED, ONLY_TRADITIONAL].map(|only| count(text, |letter| only.contains(letter)));
-    if hangul > han + kana {
-        Some(KOREAN)
-    } else if kana * 3 > han {
-        Some(JAPANESE)
-    } else if traditional > simplified {
-        Some(TRADITIONAL)
-    } else {
-        (simplified > 0).then_some(SIMPLIFIED)
-    }
 }

@@ -43,7 +43,7 @@ if a < b {
 
 [^1]: See [this](https://example.com/note).
 ";
-    assert_eq!(read(&written(markdown), "a.docx"), format!("{markdown}\n*Footer:* Plan 1"));
+    assert_eq!(read(&written(markdown), "a.docx"), format!("{markdown}\n*Footer:* Plan {{page}}"));
 }
 
 #[test]
@@ -137,9 +137,9 @@ fn pages_are_numbered_once() {
     let folder = Folder::with("a.md", "# Plan");
     folder.ok("convert a.md a.docx --header 'Draft|{page} of {pages}' --footer Acme");
     assert_has(&folder.part("a.docx", "word/header1.xml"), &[" PAGE ", " NUMPAGES "]);
-    assert!(read(&folder, "a.docx").ends_with("*Header:* Draft 1 of 1\n\n*Footer:* Acme"));
+    assert!(read(&folder, "a.docx").ends_with("*Header:* Draft {page} of {pages}\n\n*Footer:* Acme"));
     folder.ok("convert a.md a.docx --footer Acme");
-    assert!(read(&folder, "a.docx").ends_with("*Footer:* Acme 1"));
+    assert!(read(&folder, "a.docx").ends_with("*Footer:* Acme {page}"));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Joins letters into phrases, and phrases into rows. Distances are in ems unless they are places on the page.
 
+use deskhand_office_core::language::is_hangul;
 use deskhand_office_core::text::is_east_asian;
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_normalization::UnicodeNormalization;
 
 use super::content::Letter;
-use crate::fonts::{is_hangul, is_right_to_left};
+use crate::fonts::is_right_to_left;
 
 const WORD_GAP: f64 = 0.14;
 const CELL_GAP: f64 = 0.9;

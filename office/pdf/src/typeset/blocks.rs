@@ -14,6 +14,8 @@ use crate::write::Picture;
 
 /// Deep nesting stops indenting here, so that there is always room for text.
 const NARROWEST: f32 = 140.0;
+/// In lines.
+const LONGEST_LEAD_IN: usize = 6;
 const TALLEST_PICTURE: f32 = 400.0;
 
 pub struct Heading {
@@ -39,6 +41,13 @@ pub struct Column {
     pub list_depth: usize,
 }
 
+fn is_figure(block: &Block) -> bool {
+    match block {
+        Block::Paragraph(spans) => spans.first().is_some_and(|span| matches!(span.content, Content::Image { .. })),
+        _ => matches!(block, Block::Chart(_)),
+    }
+}
+
 impl Setter<'_> {
     pub fn blocks(&mut self, blocks: &[Block], column: Column) -> Vec<Slab> {
         let (mut slabs, mut space_after) = (Vec::new(), 0.0_f32);
@@ -53,7 +62,17 @@ impl Setter<'_> {
             if index > 0 {
                 slabs.push(Slab::gap(space_after.max(before)));
             }
-            slabs.extend(self.block(block, column));
+            let mut own = self.block(block, column);
+            // A few lines between a heading and a figure introduce it, so all three go to the same page.
+            let follows_heading = index > 0 && matches!(blocks[index - 1], Block::Heading(..));
+            if follows_heading
+                && own.len() <= LONGEST_LEAD_IN
+                && blocks.get(index + 1).is_some_and(is_figure)
+                && !is_figure(block)
+            {
+                own.iter_mut().for_each(|line| line.keep_with_next = true);
+            }
+            slabs.extend(own);
             space_after = after;
         }
         slabs

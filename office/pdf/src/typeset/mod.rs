@@ -2,14 +2,14 @@
 
 mod blocks;
 mod chart;
-pub mod language;
-mod lines;
+pub mod lines;
 mod pages;
 mod shape;
 mod table;
 
 use std::collections::HashMap;
 
+use deskhand_office_core::language::EastAsian;
 use deskhand_office_core::markdown::{Document, plain_text};
 use deskhand_office_core::text::is_east_asian;
 use pulldown_cmark::Alignment;
@@ -45,11 +45,10 @@ pub struct Layout {
 
 pub fn typeset(document: &Document, pictures: &[Picture], options: &Options, fonts: &Fonts) -> Layout {
     let text = document.text();
-    let detected = language::detect(&text);
+    let detected = EastAsian::detect(&text);
     let is_mostly_wide = text.chars().filter(|&letter| is_east_asian(letter)).count() * 3 > text.chars().count();
-    let language =
-        options.language.clone().or(detected.filter(|_| is_mostly_wide).map(|han| language::tag(han).into()));
-    let han = language.as_deref().and_then(language::from_tag).or(detected).unwrap_or(Family::Simplified);
+    let language = options.language.clone().or(detected.filter(|_| is_mostly_wide).map(|han| han.tag().into()));
+    let han = language.as_deref().and_then(EastAsian::from_tag).or(detected).map_or(Family::Simplified, Family::from);
     let shaper = Shaper { fonts, han };
     let mut setter = Setter { shaper, pictures, headings: Vec::new(), notes: HashMap::new(), warnings: Vec::new() };
     let (width, height) = (options.paper.0 - 2.0 * MARGIN, options.paper.1 - 2.0 * MARGIN);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deskhand_office_core::language::EastAsian;
 use deskhand_office_core::markdown::{Span, Style};
 use deskhand_office_core::text::is_east_asian;
 use icu_segmenter::LineSegmenter;
@@ -10,7 +11,6 @@ use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::language;
 use crate::fonts::{Family, Font, Fonts};
 use crate::marks::{Color, Glyph, INK};
 
@@ -101,7 +101,7 @@ impl Shaper<'_> {
     pub fn shape(self, mut pieces: Vec<Piece>, mut look: Look) -> Paragraph {
         pieces.iter_mut().for_each(|piece| piece.text = printable(&piece.text));
         let text: String = pieces.iter().map(|piece| piece.text.as_str()).collect();
-        let han = match language::detect(&text) {
+        let han = match EastAsian::detect(&text).map(Family::from) {
             Some(Family::Traditional) if self.han != Family::Simplified => self.han,
             found => found.unwrap_or(self.han),
         };

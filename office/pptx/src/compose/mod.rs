@@ -11,7 +11,8 @@ mod table;
 
 use std::collections::HashMap;
 
-use deskhand_office_core::error::Result;
+use deskhand_office_core::dom::Element;
+use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::text::quoted;
 
 use crate::deck::Deck;
@@ -20,11 +21,14 @@ use crate::text::{Languages, Paragraph, Run, plain};
 use flow::Fitter;
 use pictures::Picture;
 use slide::SlideWriter;
+use slot::Slot;
 
 pub use layouts::Layouts;
 
 /// Of the template's size for titles.
 const SMALLEST_TITLE: f64 = 0.5;
+/// Titles share the size that the longest needs. One that needs less than this is made small alone.
+const SMALLEST_SHARED_TITLE: f64 = 0.7;
 
 /// An outline with the files of its pictures, by their paths.
 pub struct Manuscript {
@@ -55,9 +59,17 @@ pub fn compose(
     let pictures = pictures::store(&mut deck.editor, &folder, images)?;
     let languages = layouts.all[0].design.languages(&outline.text, language);
     let mut composer = Composer { deck, layouts: &layouts, outline: &outline, pictures, languages, index };
+    let about = |draft: &Draft, error: Error| error.about(&format!("the slide {}", quoted(&plain(&draft.title))));
+    let mut sizes = Vec::new();
+    for draft in outline.drafts.iter().filter(|draft| draft.kind == Kind::Content) {
+        sizes.extend(composer.title_scale(draft).map_err(|error| about(draft, error))?);
+    }
+    let shared = sizes.into_iter().filter(|scale| *scale >= SMALLEST_SHARED_TITLE).reduce(f64::min).unwrap_or(1.0);
     for draft in &outline.drafts {
         let (first, title) = (composer.index + 1, quoted(&plain(&draft.title)));
-        composer.add(draft).map_err(|error| error.about(&format!("the slide {title}")))?;
+        composer
+            .add(draft, if draft.kind == Kind::Content { shared } else { 1.0 })
+            .map_err(|error| about(draft, error))?;
         if composer.index > first {
             notes.push(format!("{title} does not fit one slide, so it takes slides {first} to {}", composer.index));
         }
@@ -66,7 +78,23 @@ pub fn compose(
 }
 
 impl Composer<'_, '_> {
-    fn add(&mut self, draft: &Draft) -> Result<()> {
+    /// The title of the slide `number` of the `pages` that a draft takes, and the largest scale at which it fits.
+    fn title(draft: &Draft, slot: &Slot, languages: &Languages, number: usize, pages: usize) -> ([Element; 1], f64) {
+        let count = (pages > 1).then(|| Run::plain(format!(" ({number}/{pages})")));
+        let title =
+            [Paragraph::of(draft.title.iter().cloned().chain(count).collect()).xml(&slot.frame.levels, languages)];
+        let scale = slot.frame.largest_fit(&title, slot.rect, SMALLEST_TITLE);
+        (title, scale)
+    }
+
+    fn title_scale(&self, draft: &Draft) -> Result<Option<f64>> {
+        let plan = plan::plan(draft, self.layouts, self.deck.page)?;
+        let pages =
+            Fitter::new(&plan, draft, &self.outline.sources, &self.languages, self.deck.page)?.fit()?.pages.len();
+        Ok((!draft.title.is_empty()).then(|| Self::title(draft, &plan.title, &self.languages, pages, pages).1))
+    }
+
+    fn add(&mut self, draft: &Draft, largest_title: f64) -> Result<()> {
         let languages = &self.languages;
         let plan = plan::plan(draft, self.layouts, self.deck.page)?;
         let fitter = Fitter::new(&plan, draft, &self.outline.sources, languages, self.deck.page)?;
@@ -82,11 +110,8 @@ impl Composer<'_, '_> {
                 shapes: Vec::new(),
             };
             if !draft.title.is_empty() {
-                let count = (flow.pages.len() > 1).then(|| Run::plain(format!(" ({number}/{})", flow.pages.len())));
-                let title = Paragraph::of(draft.title.iter().cloned().chain(count).collect());
-                let title = [title.xml(&plan.title.frame.levels, languages)];
-                let scale = plan.title.frame.largest_fit(&title, plan.title.rect, SMALLEST_TITLE);
-                slide.text(&plan.title, "Title", plan.title.rect, &title, scale);
+                let (title, scale) = Self::title(draft, &plan.title, languages, number, flow.pages.len());
+                slide.text(&plan.title, "Title", plan.title.rect, &title, scale.min(largest_title));
             }
             for (index, (range, room)) in page.columns.iter().enumerate() {
                 slide.column(&plan.columns[index].0, *room, &flow.columns[index][range.clone()], flow.scales[index])?;

@@ -75,3 +75,16 @@ fn no_text_is_lost_or_overflows() {
         assert_eq!((1..=writer.words).find(|word| !found.contains(word)), None, "seed {seed}");
     }
 }
+
+#[test]
+fn titles_share_one_size_unless_one_needs_far_less() {
+    let scales = |words: &[usize]| -> Vec<u32> {
+        let folder =
+            deck(&words.iter().map(|count| format!("## {}\nText\n", "Harbour ".repeat(*count))).collect::<String>());
+        let scale = |xml: String| xml.split_once("fontScale=\"").map_or(100, |(_, rest)| rest[..2].parse().unwrap());
+        (1..=words.len()).map(|number| scale(slide(&folder, number))).collect()
+    };
+    let [short, long, longest] = scales(&[2, 20, 40])[..] else { panic!() };
+    assert!(short == long && long < 100 && longest < long, "{short} {long} {longest}");
+    assert_eq!(scales(&[2, 40])[0], 100);
+}

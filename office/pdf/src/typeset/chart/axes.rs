@@ -51,7 +51,10 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, top: f32) -> f32 {
     let width = canvas.width - left - if is_bar { 30.0 } else { 6.0 };
     let plot = Plot { chart, values, across, left, top: y + LINE_HEIGHT, width, height };
 
-    plot.grid(canvas);
+    let is_plain = chart.kind != ChartKind::Scatter && (plot.has_bars() || chart.series.len() == 1);
+    let has_labels = chart.labels.unwrap_or(is_plain && chart.categories.len() * chart.series.len() <= FEW_POINTS);
+    // Gridlines would run through the labels, which make them needless. Those of stacked bars stand on the bars.
+    plot.grid(canvas, !has_labels || (chart.stacked && plot.has_bars()));
     y = plot.top + height + 4.0 + plot.categories(canvas);
     let mut order: Vec<usize> = (0..reaches.len()).collect();
     if chart.kind == ChartKind::Area {
@@ -60,8 +63,7 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, top: f32) -> f32 {
         order.sort_by(|a, b| extent(b).total_cmp(&extent(a)));
     }
     order.iter().for_each(|&series| plot.series(canvas, series, &reaches[series]));
-    let is_plain = chart.kind != ChartKind::Scatter && (plot.has_bars() || chart.series.len() == 1);
-    if chart.labels.unwrap_or(is_plain && chart.categories.len() * chart.series.len() <= FEW_POINTS) {
+    if has_labels {
         order.iter().for_each(|&series| plot.labels(canvas, series, &reaches[series]));
     }
     if let Some(title) = lower_title {
@@ -117,10 +119,12 @@ impl Plot<'_> {
         }
     }
 
-    fn grid(&self, canvas: &mut Canvas) {
+    fn grid(&self, canvas: &mut Canvas, has_lines: bool) {
         for tick in self.values.ticks() {
             let (start, end) = (self.point(0.0, tick), self.point(1.0, tick));
-            stroke(canvas, &[start, end], if tick == 0.0 { MUTED } else { RULE }, 0.5);
+            if has_lines || tick == 0.0 || self.values.share(tick) == 0.0 {
+                stroke(canvas, &[start, end], if tick == 0.0 { MUTED } else { RULE }, 0.5);
+            }
             let (place, anchor) =
                 if self.is_sideways() { ((end.0, end.1 + 9.0), 0.5) } else { ((start.0 - 5.0, start.1), 1.0) };
             canvas.label(&formatted(tick, self.chart.format.as_deref()), MUTED, place, anchor);

@@ -6,7 +6,6 @@ use deskhand_office_core::cli::{Context, Flags};
 use deskhand_office_core::error::{Error, Result};
 use deskhand_office_core::format::extension;
 use deskhand_office_core::text::{count, listed, quoted};
-use deskhand_process::Action;
 
 use crate::book::Book;
 use crate::book::markup::content_type;
@@ -22,7 +21,6 @@ pub async fn set(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>>
         return Err(misuse("set needs at least one 'Sheet!A1=VALUE'"));
     }
     let input = workbook(context, path).await?;
-    context.progress(Action::Calculating, path, None);
     let (bytes, results) = context.about(&input, |notes| {
         let mut book = Book::open(&input.bytes)?;
         assignments.iter().try_for_each(|assignment| assign(&mut book, assignment))?;
@@ -65,7 +63,6 @@ pub async fn edit(context: &mut Context<'_>, words: &[String]) -> Result<Vec<u8>
         }
     }
     ops::apply(&mut book, operations, is_new).map_err(|error| error.about(path))?;
-    context.progress(Action::Calculating, path, None);
     let (bytes, results) = finish(book, &mut context.notes).map_err(|error| error.about(path))?;
     context.write(out, bytes).await?;
     Ok(format!("{} {out}: {done}{results}\n", if is_new { "Created" } else { "Wrote" }).into_bytes())

@@ -61,7 +61,7 @@ pub async fn run(context: &mut Context<'_>, words: &[String], painter: Option<&d
         Format::Deck => request.refuse_sheets().map(|()| "pptx")?,
         other => return Err(about(not_drawn(other))),
     };
-    Package::open(&input.bytes).and_then(Package::verify).map_err(about)?;
+    Package::open(&input.bytes).and_then(|mut package| package.verify(|_| true)).map_err(about)?;
     let painter = painter.ok_or_else(|| Error::new("drawing needs a browser", "Run this in Deskhand"))?;
     let copy = if format == "xlsx" { abridge::abridge(&input.bytes).map_err(about)? } else { None };
     let drawing =

@@ -43,7 +43,9 @@ impl<'a> Book<'a> {
     }
 
     pub fn names(&self) -> u64 {
-        fingerprint(self.details.as_ref().map(|book| book.defined_names()))
+        // The rows that are repeated in print are layout, though they are stored as a name.
+        let names = self.details.iter().flat_map(|book| book.defined_names());
+        fingerprint(names.filter(|(name, _)| name != "_xlnm.Print_Titles").collect::<Vec<_>>())
     }
 
     pub fn rows(&mut self, sheet: &str) -> Result<Rows> {

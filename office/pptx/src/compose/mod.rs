@@ -27,8 +27,9 @@ pub use layouts::Layouts;
 
 /// Of the template's size for titles.
 const SMALLEST_TITLE: f64 = 0.5;
-/// Titles share the size that the longest needs. One that needs less than this is made small alone.
-const SMALLEST_SHARED_TITLE: f64 = 0.7;
+/// Titles share the size that the longest needs. One that needs less than both of these is made small alone: a part of
+/// the template's size, and points on a slide of the usual size.
+const SMALLEST_SHARED_TITLE: (f64, f64) = (0.7, 24.0);
 
 /// An outline with the files of its pictures, by their paths.
 pub struct Manuscript {
@@ -64,7 +65,7 @@ pub fn compose(
     for draft in outline.drafts.iter().filter(|draft| draft.kind == Kind::Content) {
         sizes.extend(composer.title_scale(draft).map_err(|error| about(draft, error))?);
     }
-    let shared = sizes.into_iter().filter(|scale| *scale >= SMALLEST_SHARED_TITLE).reduce(f64::min).unwrap_or(1.0);
+    let shared = sizes.into_iter().fold(1.0, f64::min);
     for draft in &outline.drafts {
         let (first, title) = (composer.index + 1, quoted(&plain(&draft.title)));
         composer
@@ -87,11 +88,14 @@ impl Composer<'_, '_> {
         (title, scale)
     }
 
+    /// `None` for a title that is too long to set the size of the others.
     fn title_scale(&self, draft: &Draft) -> Result<Option<f64>> {
         let plan = plan::plan(draft, self.layouts, self.deck.page)?;
         let pages =
             Fitter::new(&plan, draft, &self.outline.sources, &self.languages, self.deck.page)?.fit()?.pages.len();
-        Ok((!draft.title.is_empty()).then(|| Self::title(draft, &plan.title, &self.languages, pages, pages).1))
+        let scale = Self::title(draft, &plan.title, &self.languages, pages, pages).1;
+        let points = scale * plan.title.frame.levels[0].size / flow::unit(self.deck.page);
+        Ok((scale >= SMALLEST_SHARED_TITLE.0 || points >= SMALLEST_SHARED_TITLE.1).then_some(scale))
     }
 
     fn add(&mut self, draft: &Draft, largest_title: f64) -> Result<()> {
@@ -110,8 +114,16 @@ impl Composer<'_, '_> {
                 shapes: Vec::new(),
             };
             if !draft.title.is_empty() {
-                let (title, scale) = Self::title(draft, &plan.title, languages, number, flow.pages.len());
-                slide.text(&plan.title, "Title", plan.title.rect, &title, scale.min(largest_title));
+                let (mut title, scale) = Self::title(draft, &plan.title, languages, number, flow.pages.len());
+                // Programs undo the shrinking of a title that would fit without it, so the size is given outright.
+                title[0].visit_mut(&mut |run| {
+                    if run.local_name() == "rPr" && largest_title < 1.0 {
+                        let size = run.get("sz").and_then(|size| size.parse().ok());
+                        let size = size.unwrap_or(plan.title.frame.levels[0].size * 100.0);
+                        run.set("sz", (size * largest_title / 50.0).floor().max(2.0) * 50.0);
+                    }
+                });
+                slide.text(&plan.title, "Title", plan.title.rect, &title, (scale / largest_title).min(1.0));
             }
             for (index, (range, room)) in page.columns.iter().enumerate() {
                 slide.column(&plan.columns[index].0, *room, &flow.columns[index][range.clone()], flow.scales[index])?;

@@ -78,13 +78,17 @@ fn no_text_is_lost_or_overflows() {
 
 #[test]
 fn titles_share_one_size_unless_one_needs_far_less() {
-    let scales = |words: &[usize]| -> Vec<u32> {
-        let folder =
-            deck(&words.iter().map(|count| format!("## {}\nText\n", "Harbour ".repeat(*count))).collect::<String>());
-        let scale = |xml: String| xml.split_once("fontScale=\"").map_or(100, |(_, rest)| rest[..2].parse().unwrap());
-        (1..=words.len()).map(|number| scale(slide(&folder, number))).collect()
+    // For each slide, the size that its title is given, and whether it is shrunk further.
+    let sizes = |words: &[usize]| -> Vec<(Option<String>, bool)> {
+        let slides = words.iter().map(|count| format!("## {}\nText\n", "Harbour ".repeat(*count)));
+        let folder = deck(&slides.collect::<String>());
+        let size = |xml: String| {
+            let title = xml.split("</p:sp>").next().unwrap();
+            (title.split_once(" sz=\"").map(|(_, rest)| rest[..4].into()), title.contains("fontScale"))
+        };
+        (1..=words.len()).map(|number| size(slide(&folder, number))).collect()
     };
-    let [short, long, longest] = scales(&[2, 20, 40])[..] else { panic!() };
-    assert!(short == long && long < 100 && longest < long, "{short} {long} {longest}");
-    assert_eq!(scales(&[2, 40])[0], 100);
+    let [short, long, longest] = &sizes(&[2, 20, 40])[..] else { panic!() };
+    assert!(short == long && matches!(long, (Some(_), false)) && longest.1, "{short:?} {long:?} {longest:?}");
+    assert_eq!(sizes(&[2, 40])[0], (None, false));
 }

@@ -215,8 +215,14 @@ impl Plot<'_> {
                 }
             } else if self.is_sideways() {
                 canvas.label(&text, INK, (x.max(base.0) + 3.0, y), 0.0);
+            } else if self.has_bars() {
+                canvas.label(&text, INK, (x, y.min(base.1) - 6.0), 0.5);
             } else {
-                canvas.label(&text, INK, (x, if self.has_bars() { y.min(base.1) - 6.0 } else { y - 9.0 }), 0.5);
+                // The line would run through a label above a dip.
+                let is_higher = |other: usize| reaches.get(other).copied().flatten().is_some_and(|(_, it)| it > end);
+                let has_room = self.chart.kind == ChartKind::Line && y + 14.0 < self.top + self.height;
+                let is_dip = has_room && index > 0 && is_higher(index - 1) && is_higher(index + 1);
+                canvas.label(&text, INK, (x, y + if is_dip { 9.0 } else { -9.0 }), 0.5);
             }
         }
     }

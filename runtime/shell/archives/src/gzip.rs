@@ -58,7 +58,7 @@ pub async fn run(process: &Process) -> Outcome {
         for (path, stat) in job.files(operand).await {
             statuses.push(match job.one(&path, stat).await {
                 Err(Failure::Said(message)) => {
-                    process.warn(&message).await;
+                    job.complain(&message).await;
                     1
                 }
                 other => other?,
@@ -115,9 +115,14 @@ impl Job<'_> {
         steps.into_iter().filter_map(chosen).collect()
     }
 
+    /// `gunzip` and `zcat` speak as `gzip`.
+    async fn complain(&self, message: &str) {
+        self.process.print_error(&format!("{}: {message}\n", self.codec.name())).await;
+    }
+
     async fn warn(&self, message: String, status: i32) -> Outcome {
         if !self.options.has("q") {
-            self.process.warn(&message).await;
+            self.complain(&message).await;
         }
         Ok(status)
     }

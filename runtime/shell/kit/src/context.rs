@@ -11,6 +11,7 @@ use crate::{Failure, Machine, Reader, Stream};
 
 /// Files that are asked for ahead of the one in use.
 const READ_AHEAD: usize = 128;
+const HEAD_BYTES: u32 = 32 << 10;
 
 pub type Environment = BTreeMap<String, String>;
 
@@ -104,10 +105,25 @@ impl Context {
         &'a self,
         paths: impl futures::Stream<Item = String> + 'a,
     ) -> LocalBoxStream<'a, (String, Result<Stream, FileError>)> {
+        self.open_each_text(paths, |_| false)
+    }
+
+    /// As [`Self::open_each`], for a search that stops at a NUL in the files for which `skips_binary` holds. Of a large
+    /// one that has a NUL near its start, such as a video, only that start is read.
+    pub fn open_each_text<'a>(
+        &'a self,
+        paths: impl futures::Stream<Item = String> + 'a,
+        skips_binary: impl Fn(&str) -> bool + Copy + 'a,
+    ) -> LocalBoxStream<'a, (String, Result<Stream, FileError>)> {
         let if_small = move |path: String| async move {
             let reply = match self.path(&path) {
                 Ok(file) if path != "-" && !path.starts_with("/dev/") => {
-                    self.machine.file(FileOp::ReadSmall(file)).await
+                    match self.machine.file(FileOp::ReadSmall(file)).await {
+                        Ok(FileReply::Done) if skips_binary(&path) => {
+                            Ok(self.binary_head(&path).await.map_or(FileReply::Done, FileReply::Bytes))
+                        }
+                        reply => reply,
+                    }
                 }
                 _ => Ok(FileReply::Done),
             };
@@ -123,6 +139,12 @@ impl Context {
             (path, opened)
         };
         stream::StreamExt::map(paths, if_small).buffered(READ_AHEAD).then(in_turn).boxed_local()
+    }
+
+    async fn binary_head(&self, path: &str) -> Option<Vec<u8>> {
+        let head = self.read_range(path, 0, HEAD_BYTES).await.ok()?;
+        let is_utf16 = head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff");
+        (head.contains(&0) && !is_utf16).then_some(head)
     }
 
     /// Replaces a file in one step.

@@ -70,6 +70,11 @@ impl Reader {
         self.at = (self.at + length).min(self.bytes.len());
     }
 
+    /// Takes back the last `length` bytes of what was just handed out.
+    pub fn unread(&mut self, length: usize) {
+        self.at = self.at.saturating_sub(length);
+    }
+
     /// Adds to what is buffered. False at the end of the stream.
     pub async fn fill(&mut self) -> Result<bool, Failure> {
         if let Some(output) = &self.output {

@@ -9,6 +9,7 @@ mod perl;
 mod posix;
 mod translation;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -69,6 +70,8 @@ pub struct Dialect {
     pub knows_crlf: bool,
     /// Each byte is a character, as in the C locale.
     pub is_bytes: bool,
+    /// Refuses what `regcomp` lets pass but grep and sed do not, such as `[:space:]` outside brackets.
+    pub is_strict: bool,
     pub extent: Extent,
 }
 
@@ -195,12 +198,24 @@ impl Regex {
         match &*self.engine {
             Engine::Literal(finder) => Ok(finder.find(haystack).is_some()),
             Engine::Automaton(automaton) => Ok(automaton.earliest_end(haystack, 0).is_some()),
-            Engine::Backtracker(backtracker) => backtracker.is_match(haystack),
+            Engine::Backtracker(backtracker) => backtracker.is_match(&backtracker.mended(haystack)),
         }
     }
 
     /// The first match that starts at `at` or later. What lies before `at` still counts for `^` and `\b`.
     pub fn find_at(&self, haystack: &[u8], at: usize) -> Result<Option<Range<usize>>, String> {
+        self.find_in_mended(&self.mended(haystack), at)
+    }
+
+    fn mended<'a>(&self, haystack: &'a [u8]) -> Cow<'a, [u8]> {
+        if let Engine::Backtracker(backtracker) = &*self.engine {
+            backtracker.mended(haystack)
+        } else {
+            haystack.into()
+        }
+    }
+
+    fn find_in_mended(&self, haystack: &[u8], at: usize) -> Result<Option<Range<usize>>, String> {
         match &*self.engine {
             _ if at > haystack.len() => Ok(None),
             Engine::Literal(finder) => {
@@ -223,6 +238,15 @@ impl Regex {
         at: usize,
         captures: &mut Captures,
     ) -> Result<Option<Range<usize>>, String> {
+        self.captures_in_mended(&self.mended(haystack), at, captures)
+    }
+
+    fn captures_in_mended(
+        &self,
+        haystack: &[u8],
+        at: usize,
+        captures: &mut Captures,
+    ) -> Result<Option<Range<usize>>, String> {
         captures.0.clear();
         match &*self.engine {
             _ if at > haystack.len() => {}
@@ -235,7 +259,7 @@ impl Regex {
 
     /// All matches, as `s///g` and `gsub` see them: an empty one straight after another does not count.
     pub fn scan<'a>(&'a self, haystack: &'a [u8]) -> Scan<'a> {
-        Scan { regex: self, haystack, at: 0, last_end: None }
+        Scan { regex: self, haystack: self.mended(haystack), at: 0, last_end: None }
     }
 
     /// The first line with a match, without its `end`. `at` is the start of a line.
@@ -262,23 +286,19 @@ impl Regex {
 
 pub struct Scan<'a> {
     regex: &'a Regex,
-    haystack: &'a [u8],
+    haystack: Cow<'a, [u8]>,
     at: usize,
     last_end: Option<usize>,
 }
 
 impl Scan<'_> {
-    pub fn starting_at(self, at: usize) -> Self {
-        Self { at, ..self }
-    }
-
     /// The next match, with its groups if there is a place for them.
     pub fn advance(&mut self, mut captures: Option<&mut Captures>) -> Result<Option<Range<usize>>, String> {
         loop {
             let at = std::mem::replace(&mut self.at, usize::MAX);
             let found = match &mut captures {
-                Some(captures) => self.regex.read_captures_at(self.haystack, at, captures)?,
-                None => self.regex.find_at(self.haystack, at)?,
+                Some(captures) => self.regex.captures_in_mended(&self.haystack, at, captures)?,
+                None => self.regex.find_in_mended(&self.haystack, at)?,
             };
             let Some(found) = found else { return Ok(None) };
             self.at = match found.is_empty() {

@@ -6,7 +6,7 @@ mod settings;
 
 use std::cell::Cell;
 
-use deskhand_shell_kit::{Failure, FileError, FileErrorKind, Outcome, Process, Reader};
+use deskhand_shell_kit::{Failure, FileError, FileErrorKind, Outcome, Process, Reader, Stream};
 use futures::StreamExt;
 use memchr::memchr;
 
@@ -16,17 +16,17 @@ use settings::{Binary, Report, Settings};
 
 const USAGE: &str = "[OPTION]... PATTERNS [FILE]...\nAs GNU grep. -r goes through directories in sorted order.";
 const SPEC: &str = "E|extended-regexp F|fixed-strings G|basic-regexp P|perl-regexp e|regexp= f|file= i|y|ignore-case \
-    no-ignore-case w|word-regexp x|line-regexp z|null-data s|no-messages v|invert-match V m|max-count= b|byte-offset \
+    no-ignore-case w|word-regexp x|line-regexp z|null-data s|no-messages v|invert-match m|max-count= b|byte-offset \
     n|line-number line-buffered H|with-filename h|no-filename label= o|only-matching q|quiet|silent binary-files= \
     a|text I d|directories= D|devices= r|R|recursive|dereference-recursive include= exclude= exclude-from= \
     exclude-dir= L|files-without-match l|files-with-matches c|count T|initial-tab Z|null B|before-context= \
     A|after-context= C|context= # group-separator= no-group-separator color|colour=? U|binary";
 
 pub async fn run(process: &Process) -> Outcome {
-    let mut options = process.options(USAGE, SPEC).await?;
-    if options.has("V") {
+    if process.args == ["--version"] || process.args == ["-V"] {
         return process.out.print("grep (Deskhand), as GNU grep 3.8\n").await.map(|()| 0);
     }
+    let mut options = process.options(USAGE, SPEC).await?;
     let settings = Settings::read(process, &mut options).await?;
     if settings.selection.max_count == 0 && settings.report != Report::FilesWithout {
         return Ok(1);
@@ -42,7 +42,8 @@ pub async fn run(process: &Process) -> Outcome {
     let (paths, is_many) = files::paths(process, &options.operands, &filter, &complain).await;
     let mut printer = Printer::new(process, &options, &settings, is_many);
     let output = process.out.stream().device().path().filter(|_| settings.report == Report::Lines);
-    let mut inputs = process.open_each(paths);
+    let mut inputs =
+        process.open_each_text(paths, |_| settings.binary == Binary::Skipped && settings.selection.end != 0);
     let mut has_matched = false;
     while let Some((path, opened)) = inputs.next().await {
         let name = if path == "-" { options.value("label").unwrap_or("(standard input)") } else { &path };
@@ -55,7 +56,7 @@ pub async fn run(process: &Process) -> Outcome {
             Err(error) if error.kind == FileErrorKind::IsDir && filter.skips_directories => continue,
             Err(error) if error.kind == FileErrorKind::IsDir => {
                 complain(name, error).await;
-                Reader::new(deskhand_shell_kit::Stream::null())
+                Reader::new(Stream::null())
             }
             Err(error) => {
                 complain(name, error).await;
@@ -100,9 +101,12 @@ async fn search(
         let as_lines = selected_as_text.map(|_| nuls_as_newlines(block));
         block = as_lines.as_deref().unwrap_or(block);
         let prints = report == Report::Lines && selected_as_text.is_none();
+        let block_end = selector.offset + block.len() as u64;
         selector.feed(block, |at| settings.find_line(block, at), &mut |line| {
             if prints { printer.line(&line) } else { Ok(()) }
         })?;
+        // What follows the last match of `-m` is left for the next command.
+        reader.unread((block_end - selector.offset) as usize);
         process.out.send_if_full().await?;
         process.machine.breathe().await;
     }

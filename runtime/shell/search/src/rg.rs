@@ -13,7 +13,7 @@ mod types;
 
 use std::cell::Cell;
 
-use deskhand_shell_kit::{FileError, FileErrorKind, Options, Outcome, Process};
+use deskhand_shell_kit::{Failure, FileError, FileErrorKind, Options, Outcome, Process};
 use futures::StreamExt;
 
 use files::Files;
@@ -34,10 +34,19 @@ const SPEC: &str = "e|regexp= f|file= pre= pre-glob= z|search-zip s|case-sensiti
     no-context-separator field-context-separator= field-match-separator= heading no-heading include-zero \
     n|line-number N|no-line-number M|max-columns= max-columns-preview 0|null o|only-matching path-separator= p|pretty \
     q|quiet r|replace= sort= sortr= sort-files trim vimgrep H|with-filename I|no-filename c|count count-matches \
-    l|files-with-matches files-without-match json files stats no-messages no-ignore-messages no-config debug h V";
+    l|files-with-matches files-without-match json files stats no-messages no-ignore-messages no-config h V";
 
 pub async fn run(process: &Process) -> Outcome {
-    let mut options = process.options(USAGE, SPEC).await?;
+    let is_of_grep = |arg: &&String| ["--include=", "--exclude"].iter().any(|name| arg.starts_with(name));
+    let mut options = match process.options(USAGE, SPEC).await {
+        Err(Failure::Said(_)) if let Some(flag) = process.args.iter().find(is_of_grep) => {
+            return Err(format!(
+                "unrecognized flag {flag}. Use -g GLOB to include files, and -g '!GLOB' to exclude them"
+            )
+            .into());
+        }
+        options => options?,
+    };
     let types = types::Types::read(&options)?;
     let answer = match options.last_of(&["h", "V", "type-list"]) {
         Some("h") => format!("Usage: rg {USAGE}\nrg --help lists the options.\n"),
@@ -66,7 +75,8 @@ pub async fn run(process: &Process) -> Outcome {
             search.list(&path).await?;
         }
     } else {
-        let mut inputs = process.open_each(paths);
+        let (skips_binary, files) = (search.skips_binary(), &files);
+        let mut inputs = process.open_each_text(paths, move |path| skips_binary && !files.is_named(path));
         while !search.is_settled()
             && let Some((path, opened)) = inputs.next().await
         {

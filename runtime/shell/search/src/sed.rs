@@ -24,13 +24,24 @@ struct Piece {
 }
 
 pub async fn run(process: &Process) -> Outcome {
+    // Scripts look for "GNU" here to choose between `-i` and BSD's `-i ''`.
+    if process.args == ["--version"] {
+        return process.out.print("sed (Deskhand), as GNU sed 4.9\n").await.map(|()| 0);
+    }
     let mut options = process.options(USAGE, SPEC).await?;
     let pieces = pieces(process, &mut options).await?;
     let script = pieces.iter().map(|piece| &piece.script[..]).collect::<Vec<_>>().join(&b'\n');
-    let dialect = Dialect::from(if options.has("E") { Syntax::Extended } else { Syntax::Basic }).in_locale_of(process);
-    let program = parser::parse(&script, dialect, options.has("sandbox")).map_err(|error| error.told(&pieces))?;
+    let syntax = if options.has("E") { Syntax::Extended } else { Syntax::Basic };
+    let dialect = Dialect { is_strict: true, ..syntax.into() }.in_locale_of(process);
+    let program = match parser::parse(&script, dialect, &options) {
+        Ok(program) => program,
+        Err(ScriptError { message, read: None }) => return Err(give_up(process, message).await),
+        Err(ScriptError { message, read: Some(read) }) => {
+            return Err(format!("{}: {message}", place(&pieces, read)).into());
+        }
+    };
     if options.has("i") && options.operands.is_empty() {
-        return Err("no input files".into());
+        return Err(give_up(process, "no input files".into()).await);
     }
     let is_quiet = options.has("n") || script.starts_with(b"#n\n") || script == b"#n";
     Editor::new(process, &options, &program, is_quiet).await?.run().await
@@ -42,8 +53,10 @@ async fn pieces(process: &Process, options: &mut Options) -> Result<Vec<Piece>, 
         match (*name, value) {
             ("e", Some(script)) => pieces.push(Piece { file: None, script: text::encode(script).into() }),
             ("f", Some(path)) => {
-                let reader = process.input(path).await;
-                let script = reader.map_err(|error| format!("couldn't open file {path}: {error}"))?.all().await?;
+                let script = match process.input(path).await {
+                    Ok(reader) => reader.all().await?,
+                    Err(error) => return Err(give_up(process, format!("couldn't open file {path}: {error}")).await),
+                };
                 pieces.push(Piece { file: Some(path.clone()), script });
             }
             _ => {}
@@ -65,27 +78,25 @@ struct ScriptError {
     read: Option<usize>,
 }
 
-impl ScriptError {
-    fn told(self, pieces: &[Piece]) -> String {
-        let Some(mut read) = self.read else { return self.message };
-        let mut expressions = 0;
-        for Piece { file, script } in pieces {
-            expressions += usize::from(file.is_none());
-            if read <= script.len() + 1 {
-                let read = &script[..read.min(script.len())];
-                let line = 1 + read.iter().rev().skip(1).filter(|byte| **byte == b'\n').count();
-                return match file {
-                    Some(file) => format!("file {file} line {line}: {}", self.message),
-                    None => format!("-e expression #{expressions}, char {}: {}", read.len(), self.message),
-                };
-            }
-            read -= script.len() + 1;
+/// Names the place in the script that is `read` bytes in.
+fn place(pieces: &[Piece], mut read: usize) -> String {
+    let mut expressions = 0;
+    for Piece { file, script } in pieces {
+        expressions += usize::from(file.is_none());
+        if read <= script.len() + 1 {
+            let read = &script[..read.min(script.len())];
+            let line = 1 + read.iter().rev().skip(1).filter(|byte| **byte == b'\n').count();
+            return match file {
+                Some(file) => format!("file {file} line {line}"),
+                None => format!("-e expression #{expressions}, char {}", read.len()),
+            };
         }
-        self.message
+        read -= script.len() + 1;
     }
+    "the end of the script".into()
 }
 
-/// Reports a file that cannot be written, for which sed has a status of its own.
+/// Reports one of the failures for which sed has status 4.
 async fn give_up(process: &Process, message: String) -> Failure {
     process.warn(&message).await;
     Failure::Status(4)

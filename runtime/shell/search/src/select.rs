@@ -15,6 +15,8 @@ pub struct Selection {
     /// Every line that is not selected is context.
     pub passes_all: bool,
     pub max_count: u64,
+    /// A match in the context after the last one is still shown as a match.
+    pub marks_late_matches: bool,
 }
 
 pub struct Line<'a> {
@@ -98,8 +100,12 @@ impl Selector {
     }
 
     fn select(&mut self, text: &[u8], emit: &mut Emit) -> Result<(), Failure> {
-        if text.is_empty() || self.selected >= self.selection.max_count {
-            return self.pass(text, emit);
+        if text.is_empty() || self.is_done() {
+            return Ok(());
+        }
+        if self.selected >= self.selection.max_count {
+            self.after_left -= 1;
+            return self.give(text, self.selection.marks_late_matches, emit);
         }
         if !self.held.is_empty() {
             self.number -= self.held_lengths.len() as u64;

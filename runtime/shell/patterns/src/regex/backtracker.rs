@@ -1,5 +1,6 @@
 //! Matching with back-references and lookaround, under a budget.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use fancy_regex::{BytesMode, Expr, LookAround, RegexBuilder};
@@ -9,18 +10,29 @@ use super::translation::Translation;
 use super::{Captures, Dialect, Syntax};
 
 const MAX_BACKTRACKS: usize = 20_000_000;
+/// The engine has no `\b` for ASCII alone.
+const ASCII_BOUNDARY: &str = "(?:(?<![[:word:]])(?=[[:word:]])|(?<=[[:word:]])(?![[:word:]]))";
+const SUBSTITUTE: u8 = 0x1A;
 const ANYTHING: &str = "(?s-u:.)*";
 
 pub struct Backtracker {
     regex: fancy_regex::Regex,
     /// Matches in each line that the pattern does, and in some others. It is far quicker.
     sieve: Option<Automaton>,
+    is_bytes: bool,
 }
 
 impl Backtracker {
     pub fn new(translation: &Translation) -> Result<Self, String> {
         let dialect = translation.dialect;
-        let source = translation.source.replace(r"(?-u:\b)", r"\b").replace(r"(?-u:\B)", r"\B");
+        let source = translation
+            .source
+            .replace(r"(?-u:\b)", ASCII_BOUNDARY)
+            .replace(r"(?-u:\B)", &format!("(?!{ASCII_BOUNDARY})"));
+        let is_high = |after: &str| dialect.is_bytes && after.starts_with(['8', '9', 'A', 'B', 'C', 'D', 'E', 'F']);
+        if source.contains("(?-u:") || source.split(r"\x").skip(1).any(is_high) {
+            return Err("a raw byte above 127 cannot be used with back-references or lookaround. Use . or iconv".into());
+        }
         let regex = RegexBuilder::new(&source)
             .bytes_mode(if dialect.is_bytes { BytesMode::Ascii } else { BytesMode::UnicodeBytes })
             .case_insensitive(dialect.ignores_case)
@@ -28,13 +40,26 @@ impl Backtracker {
             .leftmost_longest(dialect.takes_longest())
             .backtrack_limit(MAX_BACKTRACKS)
             .build()
-            .map_err(|error| error.to_string())?;
+            .map_err(|error| match error {
+                // Its position is in the translation, which the user has not seen.
+                fancy_regex::Error::ParseError(_, fault) => fault.to_string(),
+                error => error.to_string(),
+            })?;
         let sieve = Expr::parse_tree(&source).ok().filter(|_| dialect.is_by_line).and_then(|tree| {
             let mut loose = String::new();
             loosen(&tree.expr, (true, true), &mut loose)?;
             Automaton::new(&loose, Dialect { syntax: Syntax::Perl, ..dialect }).ok()
         });
-        Ok(Self { regex, sieve })
+        Ok(Self { regex, sieve, is_bytes: dialect.is_bytes })
+    }
+
+    /// The engine loses its way in bad UTF-8, so each search takes a haystack from here. Places in it are the same.
+    pub fn mended<'a>(&self, haystack: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.is_bytes || str::from_utf8(haystack).is_ok() {
+            return haystack.into();
+        }
+        let chunks = haystack.utf8_chunks();
+        chunks.flat_map(|chunk| chunk.valid().bytes().chain(chunk.invalid().iter().map(|_| SUBSTITUTE))).collect()
     }
 
     pub fn group_count(&self) -> usize {

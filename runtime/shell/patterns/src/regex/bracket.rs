@@ -23,6 +23,12 @@ pub fn translate(rest: &mut &[char], out: &mut Translation) -> Result<(), String
     if rest.is_empty() {
         return Err("Invalid regular expression".into());
     }
+    let inside = rest.split(|c| *c == ']').next().unwrap_or_default();
+    if out.dialect.is_strict
+        && matches!(inside, [':', name @ .., ':'] if !name.is_empty() && name.iter().all(char::is_ascii_alphabetic))
+    {
+        return Err("character class syntax is [[:space:]], not [:space:]".into());
+    }
     let (mut chars, mut stray_bytes) = (String::new(), String::new());
     loop {
         let first = take_item(rest, out)?;

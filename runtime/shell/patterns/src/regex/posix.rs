@@ -108,7 +108,11 @@ impl Parser<'_> {
             }
             '.' if self.out.dialect.is_multiline => self.start_piece("."),
             '.' => self.start_piece("(?s:.)"),
-            'w' | 'W' | 's' | 'S' => self.start_piece(&format!(r"\{c}")),
+            'w' | 'W' => self.start_piece(&format!(r"\{c}")),
+            's' | 'S' => {
+                let spaces = bracket::class("space", self.out.dialect.is_bytes)?;
+                self.start_piece(&format!("[{}{spaces}]", if c == 'S' { "^" } else { "" }));
+            }
             '^' => self.anchor("^"),
             '$' => self.anchor("$"),
             '<' | '>' | 'b' | 'B' => self.anchor(&format!(r"\{c}")),
@@ -149,7 +153,9 @@ impl Parser<'_> {
                 self.out.push(")");
                 (self.piece, self.is_repeated) = (Some(start), false);
             }
-            None if self.is_basic() => return Err(r"Unmatched ) or \)".into()),
+            None if self.is_basic() || self.syntax == Syntax::Extended && self.out.dialect.is_strict => {
+                return Err(r"Unmatched ) or \)".into());
+            }
             None => self.literal(')'),
         }
         Ok(())

@@ -53,6 +53,7 @@ impl Translation {
     pub fn literal(&mut self, c: char) {
         match text::stands_for(c) {
             Some(byte) => self.push(&format!(r"(?-u:\x{byte:02X})")),
+
             None => escape(c, &mut self.source),
         }
     }

@@ -41,7 +41,9 @@ async fn children(context: &Context, program: &Program, dir: &Found) -> Result<V
     let mut children: Vec<Found> = context.names(&dir.path).await?.into_iter().map(child).collect();
     let wanting = children.iter_mut().filter(|child| program.forecast(child).needs_stat);
     // A failure shows later, when the stat is asked for again.
-    let fill = async |child: &mut Found| child.stat = context.stat(&child.path).await.ok();
-    stream::iter(wanting).for_each_concurrent(STATS_IN_FLIGHT, |child| fill(child)).await;
+
+    stream::iter(wanting)
+        .for_each_concurrent(STATS_IN_FLIGHT, |child| async { child.stat = context.stat(&child.path).await.ok() })
+        .await;
     Ok(children)
 }

@@ -69,6 +69,7 @@ impl Settings {
             before: shown(before),
             after: shown(after),
             passes_all: false,
+            marks_late_matches: false,
             max_count: if matches!(report, Report::Lines | Report::Count) { max_count } else { max_count.min(1) },
         };
         let binary = match (options.last_of(&["a", "I", "binary-files"]), options.value("binary-files")) {
@@ -86,6 +87,7 @@ impl Settings {
         let patterns = patterns(process, options).await?;
         let dialect = Dialect {
             ignores_case: options.last_of(&["i", "no-ignore-case"]) == Some("i"),
+            is_strict: true,
             is_by_line: selection.end == b'\n',
             extent: match (options.has("x"), options.has("w")) {
                 (true, _) => Extent::Whole,

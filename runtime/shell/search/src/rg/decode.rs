@@ -36,6 +36,10 @@ impl<'a> Decoder<'a> {
         })
     }
 
+    pub fn is_plain(&self) -> bool {
+        self.preprocessor.is_none() && !self.unzips && self.encoding.is_none()
+    }
+
     pub async fn open(&self, path: &str, mut stream: Stream) -> Result<Reader, Failure> {
         let only_excludes = || self.preprocessed.0.iter().all(|glob| glob.is_exception);
         let is_preprocessed =

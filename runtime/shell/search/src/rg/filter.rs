@@ -34,6 +34,9 @@ pub struct Scope {
 
 /// Unlike Git, rg reads `{a,b}` in each of its patterns.
 pub fn rules(line: &str, ignores_case: bool) -> Result<Vec<Rule>, String> {
+    if line.rsplit_once('[').is_some_and(|(before, after)| !before.ends_with('\\') && !after.contains(']')) {
+        return Err(format!("error parsing glob '{line}': unclosed character class; missing ']'"));
+    }
     let patterns = expand_braces(line).map_err(|why| format!("error parsing glob '{line}': {why}"))?;
     Ok(patterns.iter().filter_map(|pattern| Rule::parse(pattern, ignores_case)).collect())
 }

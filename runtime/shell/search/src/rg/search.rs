@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use deskhand_shell_kit::{Failure, MAX_HELD_BYTES, Options, Process, Reader, Stream, text};
-use deskhand_shell_patterns::{Captures, Regex};
+use deskhand_shell_patterns::Captures;
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::decode::Decoder;
@@ -12,7 +12,7 @@ use super::json::{self, Stats};
 use super::printer::Printer;
 use super::settings::{Mode, Settings};
 use super::{Trouble, is_on, template, unrestricted};
-use crate::select::{Line, Selector, nuls_as_newlines};
+use crate::select::{Line, Selection, Selector, nuls_as_newlines};
 
 pub struct Search<'a> {
     process: &'a Process,
@@ -59,6 +59,11 @@ impl<'a> Search<'a> {
             stats: Stats::default(),
             binary_offset: None,
         })
+    }
+
+    /// Whether a NUL in a file's own bytes ends its search, unless the file is an operand.
+    pub fn skips_binary(&self) -> bool {
+        !self.is_all_text && !self.searches_binary && self.decoder.is_plain()
     }
 
     pub fn is_settled(&self) -> bool {
@@ -113,14 +118,18 @@ impl<'a> Search<'a> {
             }
             let as_lines = self.binary_offset.filter(|_| !spans_lines).map(|_| nuls_as_newlines(block));
             block = as_lines.as_deref().unwrap_or(block);
+            let in_file = if *spans_lines { self.hits(block)? } else { Vec::new() };
             let find = |at| {
                 if *spans_lines {
-                    find_lines(regex, block, at, selection.end)
+                    Ok(find_lines(&in_file, block, at, selection))
                 } else {
                     regex.find_line(block, at, selection.end)
                 }
             };
-            selector.feed(block, find, &mut |line| self.line(&line, block))?;
+            selector.feed(block, find, &mut |line| self.line(&line, &in_file))?;
+            if *spans_lines && !reader.is_at_end().await? {
+                return Err(Failure::too_large("a file to be searched with -U"));
+            }
             self.process.out.send_if_full().await?;
             self.process.machine.breathe().await;
         }
@@ -130,7 +139,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn line(&mut self, line: &Line, block: &[u8]) -> Result<(), Failure> {
+    fn line(&mut self, line: &Line, in_file: &[Hit]) -> Result<(), Failure> {
         let Settings { mode, selection, has_stats, is_quiet, spans_lines, .. } = *self.settings;
         let needs_hits = match mode {
             Mode::Lines => self.printer.needs_hits() || self.template.is_some(),
@@ -138,7 +147,7 @@ impl<'a> Search<'a> {
             _ => mode == Mode::CountMatches,
         };
         let has_hits = (needs_hits || has_stats) && line.is_selected != selection.inverts;
-        let hits = if has_hits { self.hits(line, block)? } else { Vec::new() };
+        let hits = if has_hits { self.hits_of(line, in_file)? } else { Vec::new() };
         if line.is_selected {
             self.stats.matches += hits.len() as u64;
             self.stats.matched_lines +=
@@ -161,26 +170,39 @@ impl<'a> Search<'a> {
         if out.len() > MAX_HELD_BYTES { Err(Failure::too_large("the output for one block of lines")) } else { Ok(()) }
     }
 
-    fn hits(&self, line: &Line, block: &[u8]) -> Result<Vec<Hit>, String> {
-        let Settings { regex, selection, spans_lines, knows_crlf, .. } = self.settings;
-        let mut text = line.text.strip_suffix(&[selection.end]).unwrap_or(line.text);
-        let is_ended = text.len() < line.text.len();
-        text = text.strip_suffix(b"\r").filter(|_| *knows_crlf).unwrap_or(text);
-        let (haystack, start) = if *spans_lines { (block, line.offset as usize) } else { (text, 0) };
-        let end = start + line.text.len();
-        let (mut scan, mut groups, mut hits) =
-            (regex.scan(haystack).starting_at(start), Captures::default(), Vec::new());
-        while let Some(found) = scan.advance(self.template.as_ref().map(|_| &mut groups))?
-            && (found.start < end || !is_ended && hits.is_empty())
-        {
+    fn hits(&self, haystack: &[u8]) -> Result<Vec<Hit>, Failure> {
+        let regex = &self.settings.regex;
+        let (mut scan, mut groups, mut hits, mut held) = (regex.scan(haystack), Captures::default(), Vec::new(), 0);
+        while let Some(range) = scan.advance(self.template.as_ref().map(|_| &mut groups))? {
             let replacement = self.template.as_ref().map(|template| {
                 let mut replacement = Vec::new();
                 template::expand(template, regex, haystack, &groups, &mut replacement);
                 replacement
             });
-            hits.push(Hit { range: found.start - start..found.end.min(end) - start, replacement });
+            held += size_of::<Hit>() + replacement.as_ref().map_or(0, Vec::len);
+            if held > MAX_HELD_BYTES {
+                return Err(Failure::too_large("the list of matches"));
+            }
+            hits.push(Hit { range, replacement });
         }
         Ok(hits)
+    }
+
+    /// `in_file` has all the matches if they may span lines.
+    fn hits_of(&self, line: &Line, in_file: &[Hit]) -> Result<Vec<Hit>, Failure> {
+        let Settings { selection, spans_lines, knows_crlf, .. } = self.settings;
+        let unended = line.text.strip_suffix(&[selection.end]);
+        if !spans_lines {
+            let text = unended.unwrap_or(line.text);
+            return self.hits(text.strip_suffix(b"\r").filter(|_| *knows_crlf).unwrap_or(text));
+        }
+        let start = line.offset as usize;
+        let end = start + line.text.len() + usize::from(unended.is_none());
+        let within = |hit: &Hit| Hit {
+            range: hit.range.start - start..hit.range.end - start,
+            replacement: hit.replacement.clone(),
+        };
+        Ok(starting_from(in_file, start).iter().take_while(|hit| hit.range.start < end).map(within).collect())
     }
 
     fn end_file(&mut self, selected: u64, takes_binary: bool) {
@@ -227,21 +249,25 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The lines of the first match from `at`, and of those that follow it with no line between.
-fn find_lines(regex: &Regex, block: &[u8], at: usize, end: u8) -> Result<Option<Range<usize>>, String> {
+/// The lines of the first match from `at`, and of those that follow it with no line between, unless `-m` counts them.
+fn find_lines(hits: &[Hit], block: &[u8], at: usize, selection: &Selection) -> Option<Range<usize>> {
+    let (end, reach) = (selection.end, usize::from(selection.max_count == u64::MAX));
     let mut lines: Option<Range<usize>> = None;
-    for found in regex.scan(block).starting_at(at) {
-        let found = found?;
+    for Hit { range: found, .. } in starting_from(hits, at) {
         let last = found.end - usize::from(!found.is_empty());
         if lines.as_ref().is_some_and(|lines| last <= lines.end) {
             continue;
         }
         let start = memrchr(end, &block[at..found.start]).map_or(at, |before| at + before + 1);
-        if start == block.len() || lines.as_ref().is_some_and(|lines| start > lines.end + 1) {
+        if start == block.len() || lines.as_ref().is_some_and(|lines| start > lines.end + reach) {
             break;
         }
         let start = lines.map_or(start, |lines| lines.start);
         lines = Some(start..memchr(end, &block[last..]).map_or(block.len(), |after| last + after));
     }
-    Ok(lines)
+    lines
+}
+
+fn starting_from(hits: &[Hit], at: usize) -> &[Hit] {
+    &hits[hits.partition_point(|hit| hit.range.start < at)..]
 }

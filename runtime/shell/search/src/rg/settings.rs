@@ -63,6 +63,7 @@ impl Settings {
             before,
             after,
             passes_all,
+            marks_late_matches: !passes_all,
             max_count: if needs_one { max_count.min(1) } else { max_count },
         };
         let patterns = if mode == Mode::Files { Vec::new() } else { patterns(process, options).await? };
@@ -115,6 +116,7 @@ fn compile(patterns: &[String], options: &Options, is_multiline: bool) -> Result
             Some("S") => is_lower_case(&patterns),
             last => last == Some("i"),
         },
+        is_strict: false,
         is_multiline,
         is_by_line: !is_multiline,
         knows_crlf: is_on(options, &["crlf"], "no-crlf"),

@@ -52,6 +52,7 @@ impl Space {
     fn append(&mut self, end: u8, other: &Self) {
         self.text.push(end);
         self.text.extend_from_slice(&other.text);
+        self.is_ended = other.is_ended;
     }
 }
 

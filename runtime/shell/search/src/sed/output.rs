@@ -45,7 +45,7 @@ impl Output {
             listed.push_str(&shown);
             column += shown.len();
         }
-        listed.push_str("$\n");
-        self.text(listed.as_bytes());
+        listed.push('$');
+        self.line(listed.as_bytes(), true);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use deskhand_shell_kit::text;
+use deskhand_shell_kit::{Options, text};
 use deskhand_shell_patterns::{Dialect, Regex, char_length};
 
 use super::ScriptError;
@@ -14,17 +14,19 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     dialect: Dialect,
     is_sandboxed: bool,
+    splits_at_nul: bool,
     program: Program,
     open_blocks: Vec<usize>,
     labels: HashMap<&'a [u8], usize>,
     jumps: Vec<(usize, &'a [u8])>,
 }
 
-pub fn parse(script: &[u8], dialect: Dialect, is_sandboxed: bool) -> Result<Program, ScriptError> {
+pub fn parse(script: &[u8], dialect: Dialect, options: &Options) -> Result<Program, ScriptError> {
     let mut parser = Parser {
         lexer: Lexer::new(script),
         dialect,
-        is_sandboxed,
+        is_sandboxed: options.has("sandbox"),
+        splits_at_nul: options.has("z"),
         program: Program { is_bytes: dialect.is_bytes, ..Program::default() },
         open_blocks: Vec::new(),
         labels: HashMap::new(),
@@ -205,13 +207,20 @@ impl Parser<'_> {
         Ok(Some(Address::Matching(self.regex(&pattern, dialect)?)))
     }
 
-    fn regex(&self, pattern: &[u8], dialect: Dialect) -> Result<Option<Regex>, ScriptError> {
+    fn regex(&self, pattern: &[u8], mut dialect: Dialect) -> Result<Option<Regex>, ScriptError> {
+        // Under `-z`, a newline is not the end of a line.
+        dialect.is_multiline &= !self.splits_at_nul;
         match pattern {
             [] if dialect != self.dialect => self.fail("cannot specify modifiers on empty regexp"),
             [] => Ok(None),
-            _ => Regex::new(&text::decode(&unescape(pattern, Kind::Regex)), dialect)
-                .map(Some)
-                .or_else(|why| self.fail(why)),
+            _ => Regex::new(&text::decode(&unescape(pattern, Kind::Regex)), dialect).map(Some).map_err(|message| {
+                // GNU gives this one without a place.
+                if message.starts_with("character class") {
+                    ScriptError { message, read: None }
+                } else {
+                    self.lexer.error(message)
+                }
+            }),
         }
     }
 

@@ -28,11 +28,11 @@ enum Case {
 
 impl Case {
     fn apply(self, c: char) -> char {
-        let (upper, lower) = (c.to_uppercase(), c.to_lowercase());
+        let (mut upper, mut lower) = (c.to_uppercase(), c.to_lowercase());
         match self {
-            Self::Upper if upper.len() == 1 => upper.last(),
+            Self::Upper if upper.len() == 1 => upper.next(),
             Self::Upper => None,
-            Self::Lower => lower.take(1).last(),
+            Self::Lower => lower.next(),
         }
         .unwrap_or(c)
     }

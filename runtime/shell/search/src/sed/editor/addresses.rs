@@ -52,7 +52,7 @@ impl<'a> Editor<'a> {
             Address::Last => self.input.is_last().await?,
             Address::Matching(regex) => self.regex(regex)?.is_match(&self.pattern.text)?,
             Address::Following(count) => line - opened >= *count,
-            Address::MultipleOf(step) => opened.checked_next_multiple_of(*step).is_none_or(|end| line >= end),
+            Address::MultipleOf(step) => *step == 0 || line / step > opened / step,
         })
     }
 }

@@ -14,13 +14,16 @@ use crate::syntax::parser::parse;
 use crate::vm::{Flow, Pause, Settings, Stop, Vm};
 
 const USAGE: &str = "[OPTION]... 'PROGRAM' [FILE | NAME=VALUE]...
-The language of gawk 5.4, with -i inplace and --csv. There is no -M (use bc), @load, @namespace or SYMTAB.";
+The language of gawk 5.4, with -i inplace and --csv. There is no -M (use bc), @load, @namespace or SYMTAB.
+--posix and --traditional leave the extensions on.";
 const OPTIONS: &str = "+ F|field-separator= v|assign= f|file= e|source= E|exec= i|include= k|csv b|characters-as-bytes \
-                       r|re-interval P|posix c|traditional O|optimize V";
+                       r|re-interval P|posix c|traditional O|optimize V W=";
 
 pub async fn run(process: &Process) -> Outcome {
     let mut options = process.options(USAGE, OPTIONS).await?;
-    if options.has("V") {
+    if let Some(other) = options.values("W").find(|name| *name != "version") {
+        return Err(format!("option `-W {other}' unrecognized").into());
+    } else if options.has("V") || options.has("W") {
         process.out.print(&format!("{} (Deskhand) {}\n", process.name, env!("CARGO_PKG_VERSION"))).await?;
         return Ok(0);
     }

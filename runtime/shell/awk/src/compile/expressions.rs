@@ -159,7 +159,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn number(&mut self, expression: &Expression) -> Compiled {
+    pub(super) fn number(&mut self, expression: &Expression) -> Compiled {
         let Some(index) = constant_field(expression) else { return self.expression(expression) };
         self.emit(Op::FieldNumberAt(index));
         Ok(())
@@ -167,21 +167,6 @@ impl Compiler<'_> {
 
     fn each(&mut self, expressions: &[Expression]) -> Compiled<u32> {
         expressions.iter().try_for_each(|expression| self.expression(expression)).map(|()| expressions.len() as u32)
-    }
-
-    fn arguments(&mut self, arguments: &[Expression]) -> Compiled<u32> {
-        arguments
-            .iter()
-            .try_for_each(|argument| self.scalar_or_array(argument, Op::Share))
-            .map(|()| arguments.len() as u32)
-    }
-
-    fn scalar_or_array(&mut self, expression: &Expression, load: fn(Address) -> Op) -> Compiled {
-        match expression {
-            Expression::Place(Place::Field(_)) => self.expression(expression),
-            Expression::Place(place) => self.address(place).map(|address| _ = self.emit(load(address))),
-            _ => self.expression(expression),
-        }
     }
 
     pub(super) fn address(&mut self, place: &Place) -> Compiled<Address> {
@@ -213,51 +198,6 @@ impl Compiler<'_> {
     pub(super) fn pattern(&self, source: &Text) -> Compiled<Rc<Pattern>> {
         Pattern::new(source.clone(), self.is_bytes).or_else(|error| self.fail(error))
     }
-
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Expression]) -> Compiled<Op> {
-        let name = builtin.name();
-        let Some(kinds) = builtin.kinds(arguments.len()) else {
-            return self.fail(format!("{} is invalid as number of arguments for {name}", arguments.len()));
-        };
-        let mut target = None;
-        for (index, (argument, kind)) in arguments.iter().zip(kinds).enumerate() {
-            match (kind, argument) {
-                ('r', Expression::Regex(source)) => _ = self.emit(Op::Regex(self.pattern(source)?)),
-                ('a', Expression::Place(place)) => self.array(place)?,
-                ('a', _) => return self.fail(format!("{name}: argument {} is not an array", index + 1)),
-                ('t', Expression::Place(place)) => target = Some(self.address(place)?),
-                ('t', Expression::String(_) | Expression::Number(_)) => {
-                    self.expression(argument)?;
-                    let held = Address::Variable(self.hidden());
-                    self.emit(Op::Store(held, Keep::Nothing));
-                    target = Some(held);
-                }
-                ('t', _) => return self.fail(format!("{name} third parameter is not a changeable object")),
-                ('e', Expression::Place(field @ Place::Field(_))) if builtin == Builtin::TypeOf => {
-                    self.address(field).map(|address| _ = self.emit(Op::Peek(address)))?;
-                }
-                ('e', _) => self.scalar_or_array(argument, Op::Peek)?,
-                ('n', _) => self.number(argument)?,
-                _ => self.expression(argument)?,
-            }
-        }
-        self.program.has_effects |= builtin == Builtin::System;
-        Ok(match builtin {
-            Builtin::Sub | Builtin::Gsub => {
-                if target.is_none() {
-                    self.emit(Op::Number(0.0));
-                }
-                Op::Substitute { target: target.unwrap_or(Address::Field), is_global: builtin == Builtin::Gsub }
-            }
-            Builtin::Asort | Builtin::Asorti => {
-                (arguments.len()..3).for_each(|_| _ = self.emit(Op::Unassigned));
-                self.emit(Op::BeginSort { of_keys: builtin == Builtin::Asorti });
-                self.emit(Op::Merge);
-                Op::EndSort { of_keys: builtin == Builtin::Asorti }
-            }
-            _ => Op::Builtin(builtin, arguments.len() as u32),
-        })
-    }
 }
 
 fn constant_field(expression: &Expression) -> Option<u32> {
@@ -274,13 +214,6 @@ fn appended<'a>(place: &Place, value: &'a Expression) -> Option<&'a [Expression]
 
 /// Whether it changes nothing, and cannot tell that an element was added.
 fn is_inert(expression: &Expression) -> bool {
-    fn is_place_inert(place: &Place) -> bool {
-        match place {
-            Place::Variable(_) => true,
-            Place::Field(index) => is_inert(index),
-            Place::Element(array, subscripts) => is_place_inert(array) && subscripts.iter().all(is_inert),
-        }
-    }
     match expression {
         Expression::Number(_) | Expression::String(_) | Expression::Regex(_) => true,
         Expression::Place(place) => is_place_inert(place),
@@ -293,5 +226,13 @@ fn is_inert(expression: &Expression) -> bool {
             parts,
         ) => parts.iter().all(is_inert),
         _ => false,
+    }
+}
+
+pub(super) fn is_place_inert(place: &Place) -> bool {
+    match place {
+        Place::Variable(_) => true,
+        Place::Field(index) => is_inert(index),
+        Place::Element(array, subscripts) => is_place_inert(array) && subscripts.iter().all(is_inert),
     }
 }

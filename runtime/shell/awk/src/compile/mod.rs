@@ -1,5 +1,6 @@
 //! From a tree to bytecode.
 
+mod calls;
 pub mod code;
 mod expressions;
 mod statements;

@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::code::{Address, Keep, Op};
+use super::expressions::is_place_inert;
 use super::{Compiled, Compiler};
 use crate::syntax::tree::{Action, Comparison, Expression, Place, Statement};
 
@@ -29,7 +30,7 @@ impl Compiler<'_> {
                 let to = to.as_ref().map(|(redirect, _)| *redirect);
                 Op::Print { count: arguments.len() as u32, is_formatted: *is_formatted, to }
             }
-            Action::Delete(Place::Element(array, subscripts)) => Op::Delete(self.element(array, subscripts)?),
+            Action::Delete(Place::Element(array, subscripts)) => return self.delete(array, subscripts),
             Action::Delete(array) => self.array(array).map(|()| Op::Clear)?,
             Action::Break | Action::Continue => {
                 let jump = self.emit(Op::Jump(0));
@@ -75,6 +76,22 @@ impl Compiler<'_> {
         }
         otherwise.into_iter().try_for_each(|body| self.statement(body))?;
         self.land(ends);
+        Ok(())
+    }
+
+    /// A subarray is not made only to delete from it.
+    fn delete(&mut self, array: &Place, subscripts: &[Expression]) -> Compiled {
+        let mut skip = None;
+        if let Place::Element(outer, subscripts) = array
+            && is_place_inert(array)
+        {
+            let variable = self.element(outer, subscripts)?;
+            self.emit(Op::In(variable));
+            skip = Some(self.emit(Op::Branch(false, 0)));
+        }
+        let variable = self.element(array, subscripts)?;
+        self.emit(Op::Delete(variable));
+        self.land(skip);
         Ok(())
     }
 

@@ -149,7 +149,7 @@ struct Entry {
 }
 
 pub struct Elements {
-    /// The elements from 1 on, if the first key was a natural number.
+    /// The elements from 1 on, if they came in turn from the start.
     listed: Vec<Value>,
     entries: Vec<Entry>,
     index: HashTable<u32>,
@@ -213,7 +213,8 @@ impl Elements {
             (self.kind, self.peak, self.turns) = (order::Kind::of(&key), 0, 0);
         }
         self.peak = self.peak.max(self.len() + 1);
-        if self.kind == order::Kind::Natural && key == Key::from(self.listed.len() + 1) {
+        let is_early = !self.listed.is_empty() || self.entries.len() < 2;
+        if self.kind == order::Kind::Natural && is_early && key == Key::from(self.listed.len() + 1) {
             memory::hold(size_of::<Value>());
             return self.listed.push_mut(Value::Untyped);
         }

@@ -134,8 +134,9 @@ mod tests {
     fn the_longest_prefix_is_read_as_the_standard_library_reads_it() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let text: String =
-                (0..random.usize(..24)).filter_map(|_| random.choice("01234567890123456789.e-".chars())).collect();
+            let text: String = (0..random.usize(..24))
+                .filter_map(|_| random.choice(*b"01234567890123456789.e-").map(char::from))
+                .collect();
             let longest = (1..=text.len()).rev().find_map(|end| Some((text[..end].parse::<f64>().ok()?, end)));
             assert_eq!(scan(text.as_bytes()), longest.unwrap_or((0.0, 0)), "{text}");
         }

@@ -11,6 +11,7 @@ use futures::future::{LocalBoxFuture, RemoteHandle};
 
 use super::source::Source;
 use crate::compile::code::Special;
+use crate::data::memory;
 use crate::data::text::Text;
 use crate::data::value::Value;
 use crate::syntax::tree::Redirect;
@@ -106,6 +107,7 @@ impl Vm<'_> {
                 if index > 0 {
                     out.extend_from_slice(&settings.field_separator);
                 }
+                memory::check(out.len() + argument.size())?;
                 argument.push_to(&mut out, &settings.output);
             }
             out.extend_from_slice(&settings.record_separator);

@@ -3,6 +3,7 @@
 use super::SyntaxError;
 use crate::builtins::Builtin;
 use crate::data::number::scan_literal;
+use crate::data::pattern::unknown_escape;
 use crate::data::text::Text;
 
 /// A symbol comes before those that it starts with.
@@ -10,6 +11,9 @@ const SYMBOLS: &str =
     "**= += -= *= /= %= ^= ** == <= >= != !~ ++ -- && || |& >> { } ( ) [ ] ; , + - * / % ^ ! > < | ? : ~ $ = @";
 const KEYWORDS: &str = "BEGIN END BEGINFILE ENDFILE function func if else while for do break continue next nextfile exit \
                         return delete in getline print printf switch case default";
+
+/// How far back a `/` looks for the start of a condition.
+const MAX_CONDITION_TOKENS: usize = 500;
 
 #[derive(Clone, PartialEq)]
 pub enum Token {
@@ -56,10 +60,13 @@ pub fn tokens(source: &[u8]) -> Result<Tokens, SyntaxError> {
                 let text = unescape(&rest[1..end], &mut |warning| tokens.warnings.push((at, warning)));
                 (Some(Token::String(text)), end + 1)
             }
-            [b'/', ..] if !ends_operand(previous) => {
+            [b'/', ..] if !ends_operand(previous) || ends_condition(&tokens.list) => {
                 let end =
                     closing(rest).ok_or_else(|| SyntaxError { at: at + 1, message: "unterminated regexp".into() })?;
-                (Some(Token::Regex(join_lines(&rest[1..end]))), end + 1)
+                let regex = Text::new(&rest[1..end]).to_string().replace("\\\n", "");
+                let warn = |escape| (at, format!("regexp escape sequence `{escape}' is not a known regexp operator"));
+                tokens.warnings.extend(unknown_escape(&regex).map(warn));
+                (Some(Token::Regex(regex.as_str().into())), end + 1)
             }
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
                 let length = name_length(rest);
@@ -85,6 +92,17 @@ fn ends_operand(previous: Option<&Token>) -> bool {
         Some(Token::Word(word)) => matches!(*word, ")" | "]" | "++" | "--"),
         other => other.is_some(),
     }
+}
+
+/// Whether the last token closes the parentheses after `if`, `while` or `for`, so that a statement follows.
+fn ends_condition(tokens: &[(usize, Token)]) -> bool {
+    let mut depth = 0;
+    let opening = tokens.iter().rev().take(MAX_CONDITION_TOKENS).position(|(_, token)| {
+        depth += i32::from(*token == Token::Word(")")) - i32::from(*token == Token::Word("("));
+        depth == 0
+    });
+    let before = opening.filter(|length| *length > 0).and_then(|length| tokens.iter().nth_back(length + 1));
+    matches!(before, Some((_, Token::Word("if" | "while" | "for"))))
 }
 
 /// 0 if `bytes` does not start with a name.
@@ -128,10 +146,6 @@ fn closing(bytes: &[u8]) -> Option<usize> {
             _ => 1,
         };
     }
-}
-
-fn join_lines(regex: &[u8]) -> Text {
-    Text::new(regex).to_string().replace("\\\n", "").as_str().into()
 }
 
 /// The escapes of a string, which `-v` and `-F` have too.

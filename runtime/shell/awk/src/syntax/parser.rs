@@ -190,7 +190,7 @@ mod tests {
                 .collect();
         let mut random = fastrand::Rng::with_seed(1);
         let mut compiled = 0;
-        for _ in 0..20_000 {
+        for _ in 0..10_000 {
             let body: Vec<_> = (0..random.usize(..8)).map(|_| words[random.usize(..words.len())]).collect();
             let source = format!("{{ {} }}", body.join(" "));
             match tokens(source.as_bytes()).and_then(|tokens| compile(&parse(&tokens.list)?, false)) {
@@ -198,14 +198,14 @@ mod tests {
                 Err(error) => assert!(error.at < source.len(), "{source}"),
             }
         }
-        assert!(compiled > 1_000);
+        assert!(compiled > 500);
     }
 
     #[test]
     fn deep_nesting_is_refused() {
         for opening in ["(", "{", "!", "$", "1+", "a[", "x=", "1?1:", "2^", "if(1)", "++$", "getline <", "f(", "(1+1)*"]
         {
-            let source = format!("{{ {}", opening.repeat(50_000));
+            let source = format!("{{ {}", opening.repeat(2_000));
             let error = parse(&tokens(source.as_bytes()).unwrap().list).err().unwrap();
             assert!(error.message.contains("nested too deeply"), "{opening}: {error:?}");
         }

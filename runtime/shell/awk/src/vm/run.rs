@@ -144,8 +144,8 @@ impl Vm<'_> {
     /// A jump that could be part of an endless run.
     #[inline(always)]
     pub(super) fn enter(&mut self, to: u32) -> Flow {
-        self.pc = to as usize;
         memory::check(0)?;
+        self.pc = to as usize;
         if self.process.machine.is_out_of_breath() { Err(Pause::Breathe.into()) } else { Ok(()) }
     }
 

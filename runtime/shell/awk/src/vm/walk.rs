@@ -97,6 +97,7 @@ impl Rank {
     fn compare(&self, other: &Self, ignores_case: bool) -> Ordering {
         (self.class.cmp(&other.class).then(self.number.total_cmp(&other.number)))
             .then_with(|| compare_texts(&self.text, &other.text, ignores_case))
+            .then_with(|| self.text.cmp(&other.text))
             .then_with(|| self.key.cmp(&other.key))
     }
 }

@@ -128,10 +128,10 @@ fn converter(options: &Options) -> Result<Converter, Failure> {
         suffix: options.value("suffix").unwrap_or_default().into(),
         ..Converter::default()
     };
-    if let Some(padding) = options.number("padding")? {
-        if padding == 0 || converter.padding.set_width(padding).is_err() {
-            return Err(format!("invalid padding value ‘{padding}’").into());
-        }
+    if let Some(padding) = options.number("padding")?
+        && (padding == 0 || converter.padding.set_width(padding).is_err())
+    {
+        return Err(format!("invalid padding value ‘{padding}’").into());
     }
     if options.has("grouping") && (converter.to != Units::None || options.has("format")) {
         return Err("grouping cannot be combined with --to or --format".into());

@@ -4,6 +4,7 @@ import { cpus, loadavg } from 'node:os';
 import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
 import { readSite, serveSite } from '../support/site.mjs';
 import { measureOffice } from './office.mjs';
+import { measureSearch } from './search.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
 /** @import { BrowserContext } from 'playwright-core' */
@@ -22,6 +23,7 @@ try {
   printHeader('Job', 'Deskhand', 'Native Bash', 'File System Access');
   await measureStart(browser);
   for (const workload of WORKLOADS) await measure(browser, workload);
+  await printSearch(browser);
 } finally {
   await browser.close();
 }
@@ -74,6 +76,21 @@ async function measure(browser, { name, files, script, direct, operations, apply
   printTimes(name, samples, operations);
 }
 
+/** @param {BrowserContext} browser */
+async function printSearch(browser) {
+  /** @type {Awaited<ReturnType<typeof measureSearch>>[]} */
+  const rounds = [];
+  await eachRound(browser, async (app) => void rounds.push(await measureSearch(app)));
+  const [plain, first, repeat] = /** @type {const} */ (['plain', 'first', 'repeat']).map((name) =>
+    median(rounds.map((round) => round[name])),
+  );
+  console.log();
+  printHeader('Search 5,000 files', 'Time', 'Ratio (target)');
+  printRow('Plain JavaScript, 32 at once', `${whole(plain)} ms`, '-');
+  printRow('The first `rg`, and its ratio to that', `${whole(first)} ms`, `${(first / plain).toFixed(2)} (at most 1.5)`);
+  printRow('A repeat, and how much faster it is', `${whole(repeat)} ms`, `${(first / repeat).toFixed(1)} (at least 10)`);
+}
+
 /**
  * @param {BrowserContext} browser
  * @param {(app: App) => Promise<void>} round
@@ -119,10 +136,15 @@ async function timed(times, job) {
 function printTimes(name, { deskhand, bash, direct }, operations) {
   const cells = [deskhand, bash, direct].map((times) => {
     if (times.length === 0) return '-';
-    const median = times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
-    return `${whole(median)} ms${operations ? ` (${whole((operations * 1000) / median)}/s)` : ''}`;
+    const ms = median(times);
+    return `${whole(ms)} ms${operations ? ` (${whole((operations * 1000) / ms)}/s)` : ''}`;
   });
   printRow(name, ...cells);
+}
+
+/** @param {number[]} times */
+function median(times) {
+  return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
 }
 
 /** @param {string[]} titles */

@@ -14,7 +14,7 @@
  * @param {number} count
  * @param {(n: number) => string} path
  */
-function smallFiles(count, path) {
+export function smallFiles(count, path) {
   const content = (/** @type {number} */ n) => `${n % 100 ? 'filler' : 'needle'}\n${'0123456789 '.repeat(90)}\n`;
   return Object.fromEntries(Array.from({ length: count }, (_, n) => [path(n), content(n)]));
 }
@@ -76,23 +76,6 @@ export const WORKLOADS = [
       let count = 0;
       for await (const dir of root.values()) {
         if (dir.kind === 'directory') for await (const entry of dir.values()) count += Number(entry.kind === 'file');
-      }
-      return count;
-    },
-  },
-  {
-    name: 'Search 2,000 files (direct: 50 at once)',
-    files: tree,
-    script: 'grep -rl needle . | wc -l',
-    async direct(root) {
-      let count = 0;
-      for await (const dir of root.values()) {
-        if (dir.kind !== 'directory') continue;
-        const reads = [];
-        for await (const entry of dir.values()) {
-          if (entry.kind === 'file') reads.push(entry.getFile().then((file) => file.text()));
-        }
-        count += (await Promise.all(reads)).filter((text) => text.includes('needle')).length;
       }
       return count;
     },

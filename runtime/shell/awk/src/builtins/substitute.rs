@@ -51,7 +51,7 @@ impl Vm<'_> {
         out.clear();
         for turn in 1..=*wanted.end() {
             let Some(found) = scan.advance(Some(&mut captures))? else {
-                if turn == 1 {
+                if turn == 1 && !matches!(original, Value::Number(_)) {
                     return Ok(original);
                 }
                 break;

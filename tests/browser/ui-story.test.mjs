@@ -72,5 +72,7 @@ test('the sample needs no folder, waits for a model, and its results can be down
   assert(!zip.bytes.includes('sales-2026-01.csv'));
 
   await button(transcript(page), 'summary.docx').click();
+  await page.locator('.page canvas').waitFor();
+  await button(page, 'Show text').click();
   await page.getByRole('complementary').getByRole('heading', { name: 'Sales by region' }).waitFor();
 });

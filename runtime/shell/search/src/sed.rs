@@ -8,7 +8,7 @@ mod parser;
 mod program;
 mod replacement;
 
-use deskhand_shell_kit::{Failure, Options, Outcome, Process, text};
+use deskhand_shell_kit::{Failure, MAX_HELD_BYTES, Options, Outcome, Process, text};
 use deskhand_shell_patterns::{Dialect, Syntax};
 
 use editor::Editor;
@@ -16,6 +16,9 @@ use editor::Editor;
 const USAGE: &str = "[OPTION]... {SCRIPT | -e SCRIPT... | -f FILE} [FILE]...\nAs GNU sed, without --debug and --posix.";
 const SPEC: &str = "n|quiet|silent e|expression= f|file= E|r|regexp-extended i|in-place=? l|line-length= s|separate \
     z|null-data|zero-terminated u|unbuffered b|binary sandbox follow-symlinks";
+
+/// Half of what others may hold, since there are two spaces and each may double in one step.
+const MAX_SPACE_BYTES: usize = MAX_HELD_BYTES / 2;
 
 /// One `-e` or `-f`.
 struct Piece {
@@ -94,6 +97,14 @@ fn place(pieces: &[Piece], mut read: usize) -> String {
         read -= script.len() + 1;
     }
     "the end of the script".into()
+}
+
+fn check_size(space: &[u8]) -> Result<(), Failure> {
+    if space.len() <= MAX_SPACE_BYTES {
+        return Ok(());
+    }
+    let limit = MAX_SPACE_BYTES >> 20;
+    Err(format!("the pattern or hold space is over the limit of {limit} MB. Look for a loop that never ends").into())
 }
 
 /// Reports one of the failures for which sed has status 4.

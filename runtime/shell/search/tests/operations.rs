@@ -86,7 +86,8 @@ fn run(line: &str) -> (i32, String, String) {
     let context = Context {
         cwd: "/workspace".into(),
         env: Rc::default(),
-        streams: [(0, Stream::null()), (1, output.clone()), (2, output)].into(),
+        streams: [(0, Stream::null()), (1, output.clone()), (2, output), (3, Stream::of_bytes(b"a\nb\nc\n".into()))]
+            .into(),
         machine: Machine::new(folder.clone(), folder.clone()),
         launcher: folder.clone(),
     };
@@ -108,6 +109,11 @@ fn rg_reads_only_what_it_searches_and_goes_on_after_a_refusal() {
          small ./src/b.md, small ./src/secret"
     );
     assert!(run("rg -a hit").2.contains("read ./film.mp4"));
+}
+
+#[test]
+fn grep_leaves_what_follows_its_last_match_unread() {
+    assert_eq!(run("grep -h -m1 . /dev/fd/3 /dev/fd/3").1, "a\nb\n");
 }
 
 #[test]

@@ -5,10 +5,11 @@ mod files;
 
 use std::collections::HashMap;
 
-use deskhand_shell_kit::{Failure, MAX_HELD_BYTES, Options, Outcome, Process, Reader, text};
+use deskhand_shell_kit::{Failure, Options, Outcome, Process, Reader, text};
 use deskhand_shell_patterns::{Captures, Regex, char_length};
 use memchr::memchr;
 
+use super::check_size;
 use super::input::Input;
 use super::output::Output;
 use super::program::{Action, Program, Substitution};
@@ -127,9 +128,7 @@ impl<'a> Editor<'a> {
                     Flow::EndCycle { prints } => break prints,
                     Flow::Quit(status) => return Ok(status),
                 }
-                if self.pattern.text.len().max(self.hold.text.len()) > MAX_HELD_BYTES / 2 {
-                    return Err(Failure::too_large("the text in the pattern and hold spaces"));
-                }
+                check_size(&self.pattern.text).and(check_size(&self.hold.text))?;
             };
             if prints && !self.is_quiet {
                 self.print();
@@ -290,10 +289,7 @@ impl<'a> Editor<'a> {
             if count >= *nth {
                 scratch.extend_from_slice(&line[copied..found.start]);
                 copied = found.end;
-                replacement.expand(line, found, groups, scratch);
-            }
-            if scratch.len() > MAX_HELD_BYTES / 2 {
-                return Err(Failure::too_large("the text in the pattern and hold spaces"));
+                replacement.expand(line, found, groups, scratch)?;
             }
         }
         if count >= *nth {

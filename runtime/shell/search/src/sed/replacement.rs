@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use deskhand_shell_kit::text;
+use deskhand_shell_kit::{Failure, text};
 use deskhand_shell_patterns::Captures;
+
+use super::check_size;
 
 pub struct Replacement {
     parts: Vec<Part>,
@@ -66,7 +68,13 @@ impl Replacement {
     }
 
     /// `groups` is read only if [`Self::last_group`] is not 0.
-    pub fn expand(&self, line: &[u8], whole: Range<usize>, groups: &Captures, out: &mut Vec<u8>) {
+    pub fn expand(
+        &self,
+        line: &[u8],
+        whole: Range<usize>,
+        groups: &Captures,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Failure> {
         let (mut rest, mut next) = (None, None);
         for part in &self.parts {
             let piece = match part {
@@ -88,6 +96,8 @@ impl Replacement {
                 let convert = |c| next.take().or(rest).map_or(c, |case: Case| case.apply(c));
                 out.extend_from_slice(&text::encode(&text::decode(piece).chars().map(convert).collect::<String>()));
             }
+            check_size(out)?;
         }
+        Ok(())
     }
 }

@@ -93,11 +93,11 @@ impl<'a, 'b> Mender<'a, 'b> {
         Piece { text: to_rc_format(node), is_array, is_plain }
     }
 
-    fn call(&mut self, name: &str, args: &mut Vec<Node>) -> Piece {
+    fn call(&mut self, name: &str, args: &mut [Node]) -> Piece {
         self.note_doubts(name, args);
         self.prepare_lookup(name, args);
         super::criteria::prepare(name, args);
-        let typed = args.clone();
+        let typed = args.to_vec();
         let mut pieces: Vec<Piece> = Vec::new();
         for (index, arg) in args.iter_mut().enumerate() {
             pieces.push(self.piece(arg));

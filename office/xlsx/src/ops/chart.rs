@@ -49,7 +49,7 @@ impl Source {
                 r#"Give the values with their header as "data", and the labels without theirs as "categories""#;
             return Err(Error::new("a chart's data is one block of cells", next_step));
         }
-        let (index, data) = book.locate(&range)?;
+        let (index, data) = book.locate(range)?;
         let skipped = u32::from(categories.is_none());
         let (least_height, least_width) = if series_in_rows { (skipped + 1, 2) } else { (2, skipped + 1) };
         if data.height() < least_height as usize || data.width() < least_width as usize || data.size() > MOST_POINTS {

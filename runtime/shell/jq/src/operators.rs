@@ -43,9 +43,13 @@ pub fn add(mut left: Value, right: Value) -> Answer {
     match (&mut left, &right) {
         (Value::Null, _) => return Ok(right),
         (_, Value::Null) => {}
-        (Value::String(text), Value::String(more)) if text.len() + more.len() > MAX_HELD_BYTES => return Err(too_large("A string")),
+        (Value::String(text), Value::String(more)) if text.len() + more.len() > MAX_HELD_BYTES => {
+            return Err(too_large("A string"));
+        }
         (Value::String(text), Value::String(more)) => Rc::make_mut(&mut text.0).push_str(more),
-        (Value::Array(items), Value::Array(more)) if items.len() + more.len() > MAX_ITEMS => return Err(too_large("An array")),
+        (Value::Array(items), Value::Array(more)) if items.len() + more.len() > MAX_ITEMS => {
+            return Err(too_large("An array"));
+        }
         (Value::Array(items), Value::Array(more)) => {
             Rc::make_mut(items).items.extend_from_slice(more);
             items.deepen(right.depth() - 1);
@@ -91,7 +95,11 @@ fn merge(left: Value, right: &Value) -> Value {
 }
 
 pub fn split(text: &str, separator: &str) -> Value {
-    if text.is_empty() || separator.is_empty() { text.chars().map(String::from).collect() } else { text.split(separator).collect() }
+    if text.is_empty() || separator.is_empty() {
+        text.chars().map(String::from).collect()
+    } else {
+        text.split(separator).collect()
+    }
 }
 
 fn divide(left: Value, right: Value) -> Answer {

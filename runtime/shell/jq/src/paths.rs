@@ -9,16 +9,21 @@ use crate::value::{Answer, MAX_DEPTH, MAX_ITEMS, Map, Stop, Value};
 pub fn index(target: &Value, key: &Value) -> Answer {
     Ok(match (target, key) {
         (Value::Object(map), Value::String(key)) => map.get(key).cloned().unwrap_or_default(),
-        (Value::Array(items), Value::Number(at)) => {
-            position(*at, items.len()).filter(|_| at.fract() == 0.0).and_then(|at| items.get(at)).cloned().unwrap_or_default()
-        }
+        (Value::Array(items), Value::Number(at)) => position(*at, items.len())
+            .filter(|_| at.fract() == 0.0)
+            .and_then(|at| items.get(at))
+            .cloned()
+            .unwrap_or_default(),
         (Value::Array(items), Value::Object(bounds)) => items[slice(bounds, items.len(), "array")?].to_vec().into(),
         (Value::String(text), Value::Object(bounds)) => {
             let range = slice(bounds, text.chars().count(), "string")?;
             text.chars().skip(range.start).take(range.len()).collect::<String>().into()
         }
-        (Value::Array(items), Value::Array(run)) => (0..items.len()).filter(|at| !run.is_empty() && items[*at..].starts_with(run)).collect(),
-        (Value::Null, Value::String(_) | Value::Number(_) | Value::Object(_)) | (Value::Null | Value::Array(_), Value::Big(_)) => Value::Null,
+        (Value::Array(items), Value::Array(run)) => {
+            (0..items.len()).filter(|at| !run.is_empty() && items[*at..].starts_with(run)).collect()
+        }
+        (Value::Null, Value::String(_) | Value::Number(_) | Value::Object(_))
+        | (Value::Null | Value::Array(_), Value::Big(_)) => Value::Null,
         _ => return Err(cannot_index(target, key)),
     })
 }
@@ -98,7 +103,8 @@ fn set_in(target: &mut Value, path: &[Value], new: Value) -> Answer<()> {
             set_in(map.items.entry(key.clone()).or_default(), rest, new)
         }
         (Value::Array(items), Value::Number(at)) => {
-            let (at, items) = (position(*at, items.len()).ok_or("Out of bounds negative array index")?, Rc::make_mut(items));
+            let (at, items) =
+                (position(*at, items.len()).ok_or("Out of bounds negative array index")?, Rc::make_mut(items));
             if at >= MAX_ITEMS {
                 return Err("Array index too large".into());
             }
@@ -115,7 +121,9 @@ fn set_in(target: &mut Value, path: &[Value], new: Value) -> Answer<()> {
             items.deepen(depth);
             Ok(())
         }
-        _ => Err(index(target, key).err().unwrap_or_else(|| format!("Cannot update field at {} index of {}", key.kind(), target.kind()).into())),
+        _ => Err(index(target, key)
+            .err()
+            .unwrap_or_else(|| format!("Cannot update field at {} index of {}", key.kind(), target.kind()).into())),
     }
 }
 
@@ -150,7 +158,8 @@ fn delete_below(mut target: Value, paths: &[&[Value]], level: usize) -> Answer {
         Value::Null => {}
         Value::Object(map) => {
             let name = |key| Value::text(key).ok_or_else(|| format!("Cannot delete {} field of object", key.kind()));
-            let (names, map) = (doomed.into_iter().map(name).collect::<Result<Vec<_>, _>>()?, &mut Rc::make_mut(map).items);
+            let (names, map) =
+                (doomed.into_iter().map(name).collect::<Result<Vec<_>, _>>()?, &mut Rc::make_mut(map).items);
             match names[..] {
                 [only] => drop(map.shift_remove(only)),
                 _ => map.retain(|key, _| names.binary_search(&&**key).is_err()),
@@ -160,7 +169,9 @@ fn delete_below(mut target: Value, paths: &[&[Value]], level: usize) -> Answer {
             let mut is_kept = vec![true; items.len()];
             for key in doomed {
                 let range = match key {
-                    Value::Number(at) => position(*at, items.len()).filter(|at| *at < items.len()).map_or(0..0, |at| at..at + 1),
+                    Value::Number(at) => {
+                        position(*at, items.len()).filter(|at| *at < items.len()).map_or(0..0, |at| at..at + 1)
+                    }
                     Value::Object(bounds) => slice(bounds, items.len(), "array")?,
                     _ => return Err(format!("Cannot delete {} element of array", key.kind()).into()),
                 };

@@ -27,20 +27,37 @@ pub enum Node {
     List(Vec<Filter>),
     Object(Vec<(Filter, Filter)>),
     /// Only `key` is an operand.
-    Index { target: Filter, key: Filter, is_optional: bool },
+    Index {
+        target: Filter,
+        key: Filter,
+        is_optional: bool,
+    },
     GetPath(Filter),
     Pipe(Filter, Filter),
     If(Filter, Filter, Filter),
     Alternative(Filter, Filter),
     Try(Filter, Filter),
-    Bind { source: Filter, name: Name, body: Filter },
+    Bind {
+        source: Filter,
+        name: Name,
+        body: Filter,
+    },
     // None of the rest is ever direct.
     Comma(Vec<Filter>),
-    Iterate { is_optional: bool },
+    Iterate {
+        is_optional: bool,
+    },
     Range([Filter; 3]),
+    Limit {
+        count: Filter,
+        values: Filter,
+    },
     Collect(Filter),
     Path(Filter),
-    Update { paths: Filter, change: Filter },
+    Update {
+        paths: Filter,
+        change: Filter,
+    },
     Fold(Fold),
     Label(Name, Filter),
     Break(Name),
@@ -50,7 +67,9 @@ pub enum Node {
     Input,
     /// Writes a string to stderr.
     Log(Filter),
-    Halt { status: Filter },
+    Halt {
+        status: Filter,
+    },
 }
 
 /// `reduce`, or with `extract`, `foreach`.
@@ -93,7 +112,8 @@ impl Program {
     }
 
     pub fn add(&mut self, node: Node) -> Filter {
-        let above = |parts: &[Filter]| parts.iter().try_fold(0, |height, part| Some(height.max(self.nodes[part.0].1? + 1)));
+        let above =
+            |parts: &[Filter]| parts.iter().try_fold(0, |height, part| Some(height.max(self.nodes[part.0].1? + 1)));
         let height = match &node {
             Node::Identity | Node::Empty | Node::Literal(_) | Node::Variable(_) => Some(0),
             Node::Native(_, parts) | Node::List(parts) => above(parts),
@@ -159,7 +179,8 @@ impl Program {
     }
 
     pub fn call(&mut self, function: usize, mut arguments: Vec<Filter>) -> Filter {
-        let places: Vec<_> = (0..arguments.len()).filter(|place| self.functions[function].parameters[*place].1).collect();
+        let places: Vec<_> =
+            (0..arguments.len()).filter(|place| self.functions[function].parameters[*place].1).collect();
         self.with_operands(places.iter().map(|place| arguments[*place]).collect(), |values| {
             places.into_iter().zip(values).for_each(|(place, value)| arguments[place] = value);
             Node::Call(function, arguments)
@@ -171,6 +192,8 @@ impl Program {
     }
 
     pub fn object(&mut self, keys_and_values: Vec<Filter>) -> Filter {
-        self.with_operands(keys_and_values, |operands| Node::Object(operands.chunks(2).map(|pair| (pair[0], pair[1])).collect()))
+        self.with_operands(keys_and_values, |operands| {
+            Node::Object(operands.chunks(2).map(|pair| (pair[0], pair[1])).collect())
+        })
     }
 }

@@ -189,7 +189,11 @@ impl Value {
 
     /// Whatever makes a value from others passes it through this.
     pub fn checked(self) -> Answer {
-        if self.is_within(MAX_DEPTH) { Ok(self) } else { Err(format!("A value is nested over {MAX_DEPTH} levels deep").into()) }
+        if self.is_within(MAX_DEPTH) {
+            Ok(self)
+        } else {
+            Err(format!("A value is nested over {MAX_DEPTH} levels deep").into())
+        }
     }
 
     /// Removing an item leaves the recorded depth too high, so this looks closer where that matters.
@@ -245,7 +249,8 @@ pub fn sorted_entries(map: &Map) -> Vec<(&Text, &Value)> {
 /// The order of `sort`, in which NaN is the least number.
 impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
-        let numbers = |left: f64, right: f64| left.partial_cmp(&right).unwrap_or_else(|| right.is_nan().cmp(&left.is_nan()));
+        let numbers =
+            |left: f64, right: f64| left.partial_cmp(&right).unwrap_or_else(|| right.is_nan().cmp(&left.is_nan()));
         match (self, other) {
             (Self::Number(left), Self::Number(right)) => numbers(*left, *right),
             (Self::String(left), Self::String(right)) => left.cmp(right),
@@ -257,7 +262,8 @@ impl Ord for Value {
             _ => match (self.number(), other.number()) {
                 (Some(left), Some(right)) => numbers(left, right).then_with(|| {
                     let digits = |value: &Self| {
-                        let digits = if let Self::Big(digits) = value { digits.to_string() } else { format!("{left:.0}") };
+                        let digits =
+                            if let Self::Big(digits) = value { digits.to_string() } else { format!("{left:.0}") };
                         (digits.len(), digits)
                     };
                     if left < 0.0 { digits(other).cmp(&digits(self)) } else { digits(self).cmp(&digits(other)) }

@@ -50,7 +50,7 @@ pub async fn run(process: &Process) -> Outcome {
                 out.extend_from_slice(if index > 0 { &joiner } else { &[] });
                 out.extend_from_slice(&line[range.start..range.end.min(line.len())]);
             }
-        } else if line.iter().any(|byte| *byte == delimiter) {
+        } else if line.contains(&delimiter) {
             join_chosen(line.split(|byte| *byte == delimiter), &ranges, &joiner, out);
         } else if needs_delimiter {
             return;

@@ -136,6 +136,8 @@ impl Formatter {
             .take_while(|line| !stands_alone && indent_of(line) == Some(self.later_indent))
             .count();
         self.note_tabs(&lines[..count]);
+        self.writes_tabs |=
+            lines.get(count).is_some_and(|next| next.whole[..next.whole.len() - next.text.len()].contains(&b'\t'));
         let mut words = Vec::new();
         lines[..count].iter().for_each(|line| self.read_words(line, &mut words));
         if let Some(last) = words.last_mut() {

@@ -23,10 +23,18 @@ pub const TABLE: Table = &[
     }),
     ("from_entries", 0, |_, input, _| input.iterable()?.map(entry).collect::<Answer<Map>>().map(Value::from)),
     ("flatten", 0, |_, input, _| flatten(&input, f64::INFINITY)),
-    ("flatten", 1, |_, input, arguments| flatten(&input, arguments[0].number().filter(|depth| *depth >= 0.0).ok_or("flatten depth must not be negative")?)),
+    ("flatten", 1, |_, input, arguments| {
+        flatten(
+            &input,
+            arguments[0].number().filter(|depth| *depth >= 0.0).ok_or("flatten depth must not be negative")?,
+        )
+    }),
     ("reverse", 0, |_, input, _| match &input {
         Value::String(text) if !text.is_empty() => Ok(text.chars().rev().collect::<String>().into()),
-        _ => (0..length(&input)?.number().unwrap_or(0.0) as usize).rev().map(|at| paths::index(&input, &at.into())).collect(),
+        _ => (0..length(&input)?.number().unwrap_or(0.0) as usize)
+            .rev()
+            .map(|at| paths::index(&input, &at.into()))
+            .collect(),
     }),
     ("sort", 0, |_, input, _| {
         let mut items = input.array().ok_or_else(|| input.refused("cannot be sorted, as it is not an array"))?.to_vec();
@@ -39,7 +47,9 @@ pub const TABLE: Table = &[
         Ok(items_of(&pairs))
     }),
     ("_sort_by", 1, |_, input, arguments| Ok(items_of(&sorted(&input, &arguments[0])?))),
-    ("_group_by", 1, |_, input, arguments| Ok(sorted(&input, &arguments[0])?.chunk_by(|left, right| left.0 == right.0).map(items_of).collect())),
+    ("_group_by", 1, |_, input, arguments| {
+        Ok(sorted(&input, &arguments[0])?.chunk_by(|left, right| left.0 == right.0).map(items_of).collect())
+    }),
     ("min", 0, |_, input, _| extreme(&input, &input, false)),
     ("max", 0, |_, input, _| extreme(&input, &input, true)),
     ("_min_by", 1, |_, input, arguments| extreme(&input, &arguments[0], false)),
@@ -84,16 +94,23 @@ fn has(container: &Value, key: &Value) -> Answer<bool> {
 
 fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (Value::Object(whole), Value::Object(part)) => part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part))),
-        (Value::Array(whole), Value::Array(part)) => part.iter().all(|part| whole.iter().any(|whole| contains(whole, part))),
+        (Value::Object(whole), Value::Object(part)) => {
+            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part)))
+        }
+        (Value::Array(whole), Value::Array(part)) => {
+            part.iter().all(|part| whole.iter().any(|whole| contains(whole, part)))
+        }
         (Value::String(whole), Value::String(part)) => whole.contains(&**part),
         _ => whole == part,
     }
 }
 
 fn entry(entry: &Value) -> Answer<(crate::value::Text, Value)> {
-    let Value::Object(map) = entry else { return Err(paths::index(entry, &"key".into()).err().unwrap_or("Cannot use null (null) as object key".into())) };
-    let key = ["key", "Key", "name", "Name", "k", "K"].into_iter().find_map(|name| map.get(name).filter(|key| key.is_true()));
+    let Value::Object(map) = entry else {
+        return Err(paths::index(entry, &"key".into()).err().unwrap_or("Cannot use null (null) as object key".into()));
+    };
+    let key =
+        ["key", "Key", "name", "Name", "k", "K"].into_iter().find_map(|name| map.get(name).filter(|key| key.is_true()));
     let value = ["value", "Value", "v", "V"].into_iter().find_map(|name| map.get(name)).cloned().unwrap_or_default();
     match key.unwrap_or(&Value::Null) {
         Value::String(key) => Ok((key.clone(), value)),

@@ -6,7 +6,13 @@ use super::Table;
 use crate::value::{Answer, Value};
 
 const SHORTHANDS: [(&str, &str); 7] = [
-    ("%F", "%Y-%m-%d"), ("%T", "%H:%M:%S"), ("%X", "%H:%M:%S"), ("%R", "%H:%M"), ("%D", "%m/%d/%y"), ("%r", "%I:%M:%S %p"), ("%c", "%a %b %e %H:%M:%S %Y"),
+    ("%F", "%Y-%m-%d"),
+    ("%T", "%H:%M:%S"),
+    ("%X", "%H:%M:%S"),
+    ("%R", "%H:%M"),
+    ("%D", "%m/%d/%y"),
+    ("%r", "%I:%M:%S %p"),
+    ("%c", "%a %b %e %H:%M:%S %Y"),
 ];
 
 pub const TABLE: Table = &[
@@ -15,12 +21,17 @@ pub const TABLE: Table = &[
     ("localtime", 0, |surroundings, input, _| break_down(&input, &time::zone(&surroundings.context), "localtime")),
     ("mktime", 0, |_, input, _| {
         let fields = input.array().ok_or("mktime requires array inputs")?;
-        Ok((assemble(fields, &TimeZone::UTC).ok_or("mktime requires parsed datetime inputs")?.timestamp().as_second() as f64).into())
+        Ok((assemble(fields, &TimeZone::UTC).ok_or("mktime requires parsed datetime inputs")?.timestamp().as_second()
+            as f64)
+            .into())
     }),
     ("strftime", 1, |_, input, arguments| print(&input, &arguments[0], &TimeZone::UTC, "strftime")),
-    ("strflocaltime", 1, |surroundings, input, arguments| print(&input, &arguments[0], &time::zone(&surroundings.context), "strflocaltime")),
+    ("strflocaltime", 1, |surroundings, input, arguments| {
+        print(&input, &arguments[0], &time::zone(&surroundings.context), "strflocaltime")
+    }),
     ("strptime", 1, |_, input, arguments| {
-        let (text, format) = input.text().zip(arguments[0].text()).ok_or("strptime/1 requires string inputs and arguments")?;
+        let (text, format) =
+            input.text().zip(arguments[0].text()).ok_or("strptime/1 requires string inputs and arguments")?;
         Ok(parse(text, format).ok_or_else(|| format!("date \"{text}\" does not match format \"{format}\""))?)
     }),
 ];
@@ -36,7 +47,14 @@ fn break_down(input: &Value, zone: &TimeZone, name: &str) -> Answer {
 }
 
 fn fields_of(time: &Zoned) -> [i64; 6] {
-    [time.year().into(), time.month().into(), time.day().into(), time.hour().into(), time.minute().into(), time.second().into()]
+    [
+        time.year().into(),
+        time.month().into(),
+        time.day().into(),
+        time.hour().into(),
+        time.minute().into(),
+        time.second().into(),
+    ]
 }
 
 fn listed([year, month, day, hour, minute, second]: [i64; 6], fraction: f64, date: &Zoned) -> Value {
@@ -47,14 +65,18 @@ fn listed([year, month, day, hour, minute, second]: [i64; 6], fraction: f64, dat
 }
 
 fn assemble(fields: &[Value], zone: &TimeZone) -> Option<Zoned> {
-    let [year, month, day, hour, minute, second] = std::array::from_fn(|at| Some(i64::from(fields.get(at)?.number()? as i32)));
+    let [year, month, day, hour, minute, second] =
+        std::array::from_fn(|at| Some(i64::from(fields.get(at)?.number()? as i32)));
     time::from_fields([year?, month? + 1, day?, hour?, minute?, second?], zone)
 }
 
 fn print(input: &Value, format: &Value, zone: &TimeZone, name: &str) -> Answer {
     let time = match input.number() {
         Some(seconds) => at_seconds(seconds, zone)?,
-        None => input.array().and_then(|fields| assemble(fields, zone)).ok_or_else(|| format!("{name}/1 requires parsed datetime inputs"))?,
+        None => input
+            .array()
+            .and_then(|fields| assemble(fields, zone))
+            .ok_or_else(|| format!("{name}/1 requires parsed datetime inputs"))?,
     };
     Ok(time::strftime(format.text().ok_or_else(|| format!("{name}/1 requires a string format"))?, &time).into())
 }
@@ -89,7 +111,10 @@ fn parse(mut text: &str, format: &str) -> Option<Value> {
             's' => fields = fields_of(&time::at_seconds(number(text, 0, 999_999_999_999)?, &TimeZone::UTC)?),
             'Z' => *text = text.trim_start().trim_start_matches(|c: char| !c.is_whitespace()),
             'z' => {
-                let offset = text.trim_start().strip_prefix(['+', '-']).map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':'));
+                let offset = text
+                    .trim_start()
+                    .strip_prefix(['+', '-'])
+                    .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':'));
                 *text = offset.or(text.trim_start().strip_prefix('Z'))?;
             }
             _ => return None,
@@ -108,14 +133,17 @@ fn parse(mut text: &str, format: &str) -> Option<Value> {
 fn number(text: &mut &str, least: i64, most: i64) -> Option<i64> {
     let rest = text.trim_start();
     let digits;
-    (digits, *text) = rest.split_at(rest.bytes().take(most.ilog10() as usize + 1).take_while(u8::is_ascii_digit).count());
+    (digits, *text) =
+        rest.split_at(rest.bytes().take(most.ilog10() as usize + 1).take_while(u8::is_ascii_digit).count());
     digits.parse().ok().filter(|number| (least..=most).contains(number))
 }
 
 /// Which of the names starts the text, whole or as three letters.
 fn name(text: &mut &str, names: &[&str]) -> Option<i64> {
-    let mut spellings = (0..).zip(names).flat_map(|(index, name)| [(index, *name), (index, name.get(..3).unwrap_or(name))]);
-    let (index, spelling) = spellings.find(|(_, spelling)| text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)))?;
+    let mut spellings =
+        (0..).zip(names).flat_map(|(index, name)| [(index, *name), (index, name.get(..3).unwrap_or(name))]);
+    let (index, spelling) = spellings
+        .find(|(_, spelling)| text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling)))?;
     *text = &text[spelling.len()..];
     Some(index)
 }

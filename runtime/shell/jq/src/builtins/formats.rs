@@ -5,8 +5,9 @@ use base64::engine::{DecodePaddingMode, Engine};
 
 use crate::value::{Answer, Value};
 
-const LENIENT: GeneralPurposeConfig =
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true).with_decode_padding_mode(DecodePaddingMode::Indifferent);
+const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
+    .with_decode_allow_trailing_bits(true)
+    .with_decode_padding_mode(DecodePaddingMode::Indifferent);
 const DECODER: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT);
 
 pub fn format(input: Value, name: &Value) -> Answer {
@@ -15,8 +16,20 @@ pub fn format(input: Value, name: &Value) -> Answer {
         "text" => return input.into_text(),
         "json" => return input.json(),
         "csv" => return row(&input, name, ",", |text| format!("\"{}\"", text.replace('"', "\"\""))),
-        "tsv" => return row(&input, name, "\t", |text| replaced(text, &[('\\', "\\\\"), ('\t', "\\t"), ('\r', "\\r"), ('\n', "\\n")])),
-        "sh" => return input.array().unwrap_or(std::slice::from_ref(&input)).iter().map(shell_word).collect::<Answer<Vec<_>>>().map(|words| words.join(" ").into()),
+        "tsv" => {
+            return row(&input, name, "\t", |text| {
+                replaced(text, &[('\\', "\\\\"), ('\t', "\\t"), ('\r', "\\r"), ('\n', "\\n")])
+            });
+        }
+        "sh" => {
+            return input
+                .array()
+                .unwrap_or(std::slice::from_ref(&input))
+                .iter()
+                .map(shell_word)
+                .collect::<Answer<Vec<_>>>()
+                .map(|words| words.join(" ").into());
+        }
         _ => {}
     }
     let input = input.into_text()?;
@@ -25,7 +38,9 @@ pub fn format(input: Value, name: &Value) -> Answer {
         "html" => replaced(text, &[('<', "&lt;"), ('>', "&gt;"), ('&', "&amp;"), ('\'', "&apos;"), ('"', "&quot;")]),
         "uri" => {
             let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.!~*'()".contains(&byte);
-            text.bytes().map(|byte| if is_kept(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+            text.bytes()
+                .map(|byte| if is_kept(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
+                .collect()
         }
         "base64" => STANDARD.encode(text),
         "base64d" => {

@@ -29,7 +29,7 @@ pub const OF_NUMBERS: Table = of_numbers! {
     "modf" |x| vec![libm::modf(x).0.into(), libm::modf(x).1.into()],
     "lgamma_r" |x| vec![libm::lgamma_r(x).0.into(), f64::from(libm::lgamma_r(x).1).into()],
     ;
-    "pow" libm::pow,
+    "pow" power,
     "atan2" libm::atan2,
     "copysign" libm::copysign,
     "drem" libm::remainder,
@@ -60,17 +60,40 @@ pub const TABLE: Table = &[
         Some(_) => Ok(input),
         None => Err(input.refused("has no absolute value")),
     }),
-    ("fma", 3, |_, _, arguments| Ok(libm::fma(number(&arguments[0])?, number(&arguments[1])?, number(&arguments[2])?).into())),
+    ("fma", 3, |_, _, arguments| {
+        Ok(libm::fma(number(&arguments[0])?, number(&arguments[1])?, number(&arguments[2])?).into())
+    }),
 ];
 
 fn number(value: &Value) -> Answer<f64> {
     value.number().ok_or_else(|| value.refused("number required"))
 }
 
+/// `libm::pow` can be off in the last digit, which shows. Whole powers are worked out in twice the precision.
+fn power(base: f64, exponent: f64) -> f64 {
+    let rough = libm::pow(base, exponent);
+    if exponent.fract() != 0.0 || !(1.0..=4096.0).contains(&exponent.abs()) || !(1e-250..1e250).contains(&rough.abs()) {
+        return rough;
+    }
+    let times = |(high, low): (f64, f64), (other_high, other_low): (f64, f64)| {
+        let product = high * other_high;
+        (product, libm::fma(high, other_high, -product) + high * other_low + low * other_high)
+    };
+    let factor = if exponent > 0.0 { (base, 0.0) } else { (1.0 / base, libm::fma(-base, 1.0 / base, 1.0) / base) };
+    let bits = exponent.abs() as u32;
+    let (high, low) = (0..bits.ilog2()).rfold(factor, |sum, bit| match times(sum, sum) {
+        square if bits >> bit & 1 == 1 => times(square, factor),
+        square => square,
+    });
+    high + low
+}
+
 pub fn negate(value: &Value) -> Answer {
     match value {
         Value::Number(number) => Ok((-number).into()),
-        Value::Big(digits) => Ok(Value::Big(digits.strip_prefix('-').map_or_else(|| format!("-{}", &**digits), String::from).into())),
+        Value::Big(digits) => {
+            Ok(Value::Big(digits.strip_prefix('-').map_or_else(|| format!("-{}", &**digits), String::from).into()))
+        }
         _ => Err(value.refused("cannot be negated")),
     }
 }

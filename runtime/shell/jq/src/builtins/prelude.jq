@@ -6,16 +6,13 @@ def recurse_down: recurse;
 def repeat(f): f, repeat(f);
 def while(going; next): if going then ., (next | while(going; next)) else empty end;
 def until(done; next): if done then . else next | until(done; next) end;
-def first(f): label $found | f | (., break $found);
+def first(f): limit(1; f);
 def last(f): reduce f as $value (null; $value);
 def first: .[0];
 def last: .[-1];
 def nth($position): .[$position];
 def nth($position; f):
   if $position < 0 then error("nth doesn't support negative indices") else last(limit($position + 1; f)) end;
-def limit($count; f): if $count > 0 then _limit($count; f) elif $count == 0 then empty else f end;
-def _limit($count; f):
-  label $full | foreach f as $value (0; . + 1; $value, (select(. >= $count) | break $full));
 def skip($count; f): foreach f as $value (0; . + 1; select(. > $count) | $value);
 def isempty(f): first((f | false), true);
 def any(source; test): isempty(source | select(test)) | not;

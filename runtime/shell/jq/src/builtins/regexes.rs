@@ -17,13 +17,19 @@ pub const TABLE: Table = &[
     }),
     ("test", 2, |_, input, arguments| {
         let search = Search::new(&input, arguments)?;
-        Ok(Value::Bool(if search.skips_empty { !search.all()?.is_empty() } else { search.regex.is_match(search.text.as_bytes())? }))
+        Ok(Value::Bool(if search.skips_empty {
+            !search.all()?.is_empty()
+        } else {
+            search.regex.is_match(search.text.as_bytes())?
+        }))
     }),
     ("_matches", 2, |_, input, arguments| Search::new(&input, arguments)?.matches()),
     ("_captures", 2, |_, input, arguments| {
         let search = Search::new(&input, arguments)?;
         let names = search.names();
-        let named = |captures: &Captures| Value::object(names.iter().map(|(group, name)| (*name, search.part(captures.get(*group)))));
+        let named = |captures: &Captures| {
+            Value::object(names.iter().map(|(group, name)| (*name, search.part(captures.get(*group)))))
+        };
         Ok(search.all()?.iter().map(named).collect())
     }),
     ("_scan", 2, |_, input, arguments| {
@@ -34,7 +40,9 @@ pub const TABLE: Table = &[
         };
         Ok(search.all()?.iter().map(found).collect())
     }),
-    ("split", 2, |_, input, arguments| Ok(Search { is_global: true, ..Search::new(&input, arguments)? }.gaps()?.into())),
+    ("split", 2, |_, input, arguments| {
+        Ok(Search { is_global: true, ..Search::new(&input, arguments)? }.gaps()?.into())
+    }),
     ("_replace", 3, |_, input, arguments| replace(&Search::new(&input, arguments)?.gaps()?, &arguments[2])),
 ];
 
@@ -50,11 +58,13 @@ impl<'a> Search<'a> {
     fn new(input: &'a Value, arguments: &'a [Value]) -> Answer<Self> {
         let text = input.text().ok_or_else(|| input.refused("cannot be matched, as it is not a string"))?;
         let string = |value: &'a Value| value.text().ok_or_else(|| value.refused("is not a string"));
-        let (pattern, flags) = (string(&arguments[0])?, if let Value::Null = arguments[1] { "" } else { string(&arguments[1])? });
+        let (pattern, flags) =
+            (string(&arguments[0])?, if let Value::Null = arguments[1] { "" } else { string(&arguments[1])? });
         if flags.contains(|flag| !"gixnsmpl".contains(flag)) {
             return Err(format!("{flags} is not a valid modifier string").into());
         }
-        let modes = [(flags.contains('x'), "(?x)"), (flags.contains(['m', 'p']), "(?s)"), (true, pattern)];
+        let anchored = if text.ends_with('\n') { with_lenient_ends(pattern) } else { pattern.into() };
+        let modes = [(flags.contains('x'), "(?x)"), (flags.contains(['m', 'p']), "(?s)"), (true, &anchored[..])];
         let whole: String = modes.into_iter().filter_map(|(is_on, text)| is_on.then_some(text)).collect();
         let regex = Regex::new(&whole, Dialect::from(Syntax::Perl).ignoring_case(flags.contains('i')));
         let regex = regex.map_err(|message| format!("Regex failure: {message}"))?;
@@ -103,20 +113,42 @@ impl<'a> Search<'a> {
             }
             Value::object(entries)
         };
-        let name = |group| names.iter().find(|(named, _)| *named == group).map(|(_, name)| Value::from(*name)).unwrap_or_default();
+        let name = |group| {
+            names.iter().find(|(named, _)| *named == group).map(|(_, name)| Value::from(*name)).unwrap_or_default()
+        };
         let describe_match = |captures: Captures| {
-            let groups = (1..=self.regex.group_count()).map(|group| describe(captures.get(group), ("name", name(group)))).collect();
+            let groups = (1..=self.regex.group_count())
+                .map(|group| describe(captures.get(group), ("name", name(group))))
+                .collect();
             describe(captures.get(0), ("captures", groups))
         };
         Ok(self.all()?.into_iter().map(describe_match).collect())
     }
 }
 
+/// `$` also matches before a newline that ends the text.
+fn with_lenient_ends(pattern: &str) -> String {
+    let (mut out, mut is_escaped, mut is_in_class) = (String::new(), false, false);
+    for c in pattern.chars() {
+        if c == '$' && !is_escaped && !is_in_class {
+            out.push_str(r"(?:$|(?=\n\z))");
+            continue;
+        }
+        out.push(c);
+        if !is_escaped && matches!(c, '[' | ']') {
+            is_in_class = c == '[';
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    out
+}
+
 /// `choices` has, for each match, the values of the replacement. The nth result takes the nth of each.
 fn replace(gaps: &[Value], choices: &Value) -> Answer {
     let count = choices.children().map(|values| values.children().count()).min().unwrap_or(1);
     let result = |nth| {
-        let mut pieces = choices.children().zip(&gaps[1..]).flat_map(|(values, gap)| values.child(nth).into_iter().chain([gap]));
+        let mut pieces =
+            choices.children().zip(&gaps[1..]).flat_map(|(values, gap)| values.child(nth).into_iter().chain([gap]));
         pieces.try_fold(gaps[0].clone(), |text, piece| add(text, piece.clone()))
     };
     (0..count).map(result).collect()

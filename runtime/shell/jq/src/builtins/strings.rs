@@ -7,31 +7,61 @@ use crate::{json, operators};
 pub const TABLE: Table = &[
     ("tostring", 0, |_, input, _| input.into_text()),
     ("tojson", 0, |_, input, _| input.json()),
-    ("fromjson", 0, |_, input, _| Ok(json::parse_one(input.text().ok_or_else(|| input.refused("only strings can be parsed"))?)?)),
+    ("fromjson", 0, |_, input, _| {
+        Ok(json::parse_one(input.text().ok_or_else(|| input.refused("only strings can be parsed"))?)?)
+    }),
     ("tonumber", 0, |_, input, _| {
         let parsed = input.text().map_or(Ok(input.clone()), json::parse_one)?;
         if parsed.number().is_some() { Ok(parsed) } else { Err(input.refused("cannot be parsed as a number")) }
     }),
     ("format", 1, |_, input, arguments| super::format(input, &arguments[0])),
-    ("utf8bytelength", 0, |_, input, _| Ok(input.text().ok_or_else(|| input.refused("only strings have UTF-8 byte length"))?.len().into())),
+    ("utf8bytelength", 0, |_, input, _| {
+        Ok(input.text().ok_or_else(|| input.refused("only strings have UTF-8 byte length"))?.len().into())
+    }),
     ("explode", 0, |_, input, _| Ok(exploded(&input)?.chars().map(|c| c as usize).collect())),
     ("implode", 0, |_, input, _| {
         let character = |code: &Value| {
-            let code = code.number().ok_or_else(|| code.refused("can't be imploded, unicode codepoint needs to be numeric"))?;
+            let code = code
+                .number()
+                .ok_or_else(|| code.refused("can't be imploded, unicode codepoint needs to be numeric"))?;
             Ok(char::from_u32(code as u32).filter(|_| code >= 0.0).unwrap_or(char::REPLACEMENT_CHARACTER))
         };
-        input.array().ok_or("implode input must be an array")?.iter().map(character).collect::<Answer<String>>().map(Value::from)
+        input
+            .array()
+            .ok_or("implode input must be an array")?
+            .iter()
+            .map(character)
+            .collect::<Answer<String>>()
+            .map(Value::from)
     }),
     ("ascii_downcase", 0, |_, input, _| Ok(exploded(&input)?.to_ascii_lowercase().into())),
     ("ascii_upcase", 0, |_, input, _| Ok(exploded(&input)?.to_ascii_uppercase().into())),
     ("trim", 0, |_, input, _| trimmed(&input, str::trim)),
     ("ltrim", 0, |_, input, _| trimmed(&input, str::trim_start)),
     ("rtrim", 0, |_, input, _| trimmed(&input, str::trim_end)),
-    ("ltrimstr", 1, |_, input, arguments| Ok(both(&input, arguments).and_then(|(text, part)| text.strip_prefix(part)).map_or(input.clone(), Value::from))),
-    ("rtrimstr", 1, |_, input, arguments| Ok(both(&input, arguments).and_then(|(text, part)| text.strip_suffix(part)).map_or(input.clone(), Value::from))),
-    ("startswith", 1, |_, input, arguments| Ok(both(&input, arguments).map(|(text, part)| text.starts_with(part)).ok_or("startswith() requires string inputs")?.into())),
-    ("endswith", 1, |_, input, arguments| Ok(both(&input, arguments).map(|(text, part)| text.ends_with(part)).ok_or("endswith() requires string inputs")?.into())),
-    ("split", 1, |_, input, arguments| Ok(both(&input, arguments).map(|(text, separator)| operators::split(text, separator)).ok_or("split input and separator must be strings")?)),
+    ("ltrimstr", 1, |_, input, arguments| {
+        Ok(both(&input, arguments).and_then(|(text, part)| text.strip_prefix(part)).map_or(input.clone(), Value::from))
+    }),
+    ("rtrimstr", 1, |_, input, arguments| {
+        Ok(both(&input, arguments).and_then(|(text, part)| text.strip_suffix(part)).map_or(input.clone(), Value::from))
+    }),
+    ("startswith", 1, |_, input, arguments| {
+        Ok(both(&input, arguments)
+            .map(|(text, part)| text.starts_with(part))
+            .ok_or("startswith() requires string inputs")?
+            .into())
+    }),
+    ("endswith", 1, |_, input, arguments| {
+        Ok(both(&input, arguments)
+            .map(|(text, part)| text.ends_with(part))
+            .ok_or("endswith() requires string inputs")?
+            .into())
+    }),
+    ("split", 1, |_, input, arguments| {
+        Ok(both(&input, arguments)
+            .map(|(text, separator)| operators::split(text, separator))
+            .ok_or("split input and separator must be strings")?)
+    }),
     ("join", 1, |_, input, arguments| join(&input, &arguments[0])),
 ];
 
@@ -54,7 +84,10 @@ pub fn concatenate(parts: &[Value]) -> Answer {
 fn join(items: &Value, separator: &Value) -> Answer {
     items.iterable()?.enumerate().try_fold("".into(), |joined, (position, item)| {
         let joined = if position > 0 { operators::add(joined, separator.clone())? } else { joined };
-        operators::add(joined, if matches!(item, Value::Bool(_) | Value::Number(_) | Value::Big(_)) { item.json()? } else { item.clone() })
+        operators::add(
+            joined,
+            if matches!(item, Value::Bool(_) | Value::Number(_) | Value::Big(_)) { item.json()? } else { item.clone() },
+        )
     })
 }
 

@@ -46,7 +46,17 @@ impl<'a> Inputs<'a> {
     pub fn new(process: &'a Process, settings: &Settings, surroundings: &'a Surroundings) -> Self {
         let (is_raw, slurps, streams) = (settings.has("raw-input"), settings.has("slurp"), settings.has("stream"));
         let files = process.inputs(&settings.files).fuse().boxed_local();
-        Self { process, surroundings, files, current: None, is_raw, slurps, streams, events: Vec::new(), has_missing_file: false }
+        Self {
+            process,
+            surroundings,
+            files,
+            current: None,
+            is_raw,
+            slurps,
+            streams,
+            events: Vec::new(),
+            has_missing_file: false,
+        }
     }
 
     pub async fn next(&mut self) -> Result<Option<Value>, Problem> {
@@ -56,7 +66,11 @@ impl<'a> Inputs<'a> {
         let (mut values, mut text, mut bytes) = (Vec::new(), String::new(), 0);
         while let Some(value) = self.next_one(true).await? {
             bytes += value.unshared_bytes();
-            if self.is_raw { text.push_str(value.text().unwrap_or_default()) } else { values.push(value) }
+            if self.is_raw {
+                text.push_str(value.text().unwrap_or_default())
+            } else {
+                values.push(value)
+            }
             if bytes > MAX_COLLECTED_BYTES || text.len() > MAX_HELD_BYTES {
                 return Err(Failure::too_large("the input to slurp").into());
             }
@@ -66,19 +80,22 @@ impl<'a> Inputs<'a> {
 
     async fn next_one(&mut self, keeps_newline: bool) -> Result<Option<Value>, Problem> {
         while self.events.is_empty() {
-            let Some(file) = &mut self.current else {
-                if self.open_next().await { continue } else { return Ok(None) }
-            };
+            let Some(file) = &mut self.current else { if self.open_next().await { continue } else { return Ok(None) } };
             let lines = &self.surroundings.line_number;
             let value = if self.is_raw {
                 file.reader.line(b'\n').await?.map(|line| {
                     lines.set(lines.get() + usize::from(line.ends_with(b"\n")));
-                    String::from_utf8_lossy(line.strip_suffix(b"\n").filter(|_| !keeps_newline).unwrap_or(line)).into_owned().into()
+                    String::from_utf8_lossy(line.strip_suffix(b"\n").filter(|_| !keeps_newline).unwrap_or(line))
+                        .into_owned()
+                        .into()
                 })
             } else {
                 let value = file.next_value().await;
                 // jq counts the whole of the line that a value ends on, if its end is near.
-                lines.set(file.parser.newlines + usize::from(file.reader.buffered().iter().take(256).any(|byte| *byte == b'\n')));
+                lines.set(
+                    file.parser.newlines
+                        + usize::from(file.reader.buffered().iter().take(256).any(|byte| *byte == b'\n')),
+                );
                 value.inspect_err(|_| self.current = None)?
             };
             match value {
@@ -124,7 +141,9 @@ impl File {
                 return Err(Failure::too_large("one JSON value").into());
             }
             let left = self.reader.buffered().len();
-            while !self.is_at_end && self.reader.buffered().len() <= if left < LONG_TOKEN_BYTES { left } else { 2 * left } {
+            while !self.is_at_end
+                && self.reader.buffered().len() <= if left < LONG_TOKEN_BYTES { left } else { 2 * left }
+            {
                 self.is_at_end = !self.reader.fill().await?;
             }
         }
@@ -136,7 +155,11 @@ fn add_events(value: &Value, path: &mut Vec<Value>, events: &mut Vec<Value>) {
         return events.push(vec![path.clone().into(), value.clone()].into());
     }
     for (position, child) in value.children().enumerate() {
-        path.push(if let Value::Object(map) = value { Value::String(map.keys()[position].clone()) } else { position.into() });
+        path.push(if let Value::Object(map) = value {
+            Value::String(map.keys()[position].clone())
+        } else {
+            position.into()
+        });
         add_events(child, path, events);
         if value.child(position + 1).is_none() {
             events.push(vec![Value::from(path.clone())].into());

@@ -19,6 +19,7 @@ const FALSE_OUTPUT: i32 = 1;
 const BAD_INPUT: i32 = 2;
 const BAD_PROGRAM: i32 = 3;
 const NO_OUTPUT: i32 = 4;
+const NOT_JSON: i32 = 4;
 const PROGRAM_ERROR: i32 = 5;
 
 struct Run<'a> {
@@ -35,7 +36,8 @@ struct Run<'a> {
 pub async fn run(process: &Process) -> Outcome {
     let settings = &Settings::parse(process).await?;
     let (program, main) = compile(process, settings).await?;
-    let surroundings = &Surroundings { context: process.context.clone(), file_name: Default::default(), line_number: 0.into() };
+    let surroundings =
+        &Surroundings { context: process.context.clone(), file_name: Default::default(), line_number: 0.into() };
     let mut run = Run {
         process,
         settings,
@@ -44,7 +46,13 @@ pub async fn run(process: &Process) -> Outcome {
         machine: Machine::new(&program, surroundings),
         is_raw: ["raw-output", "join-output", "raw-output0"].iter().any(|flag| settings.has(flag)),
         before_output: if settings.has("seq") { b"\x1e" } else { b"" },
-        after_output: if settings.has("raw-output0") { b"\0" } else if settings.has("join-output") { b"" } else { b"\n" },
+        after_output: if settings.has("raw-output0") {
+            b"\0"
+        } else if settings.has("join-output") {
+            b""
+        } else {
+            b"\n"
+        },
     };
     let mut status = 0;
     if settings.has("null-input") {
@@ -56,7 +64,7 @@ pub async fn run(process: &Process) -> Outcome {
                 Err(Problem::Failed(failure)) => return Err(failure),
                 Err(Problem::NotJson(message)) => {
                     process.print_error(&format!("parse error: {message}\n")).await;
-                    return Ok(NO_OUTPUT);
+                    return Ok(NOT_JSON);
                 }
             };
         }
@@ -76,7 +84,9 @@ async fn compile(process: &Process, settings: &Settings) -> Result<(Program, Fil
             Err(Mistake::Said(message)) => break message,
             Err(Mistake::NeedsModule(file)) => match read_module(process, settings, &file).await {
                 Some(text) => drop(modules.insert(file, text)),
-                None => break format!("module not found: {}\n", file.rsplit_once('.').map_or(&file[..], |(name, _)| name)),
+                None => {
+                    break format!("module not found: {}\n", file.rsplit_once('.').map_or(&file[..], |(name, _)| name));
+                }
             },
         }
     };
@@ -134,7 +144,9 @@ impl Run<'_> {
         let (out, style) = (&mut *self.process.out.buffer(), &self.settings.style);
         let start = out.len();
         match value.text().filter(|_| self.is_raw && !style.is_ascii) {
-            Some(text) if self.after_output == b"\0" && text.contains('\0') => return Err("Cannot dump a string containing NUL with --raw-output0 option".into()),
+            Some(text) if self.after_output == b"\0" && text.contains('\0') => {
+                return Err("Cannot dump a string containing NUL with --raw-output0 option".into());
+            }
             Some(text) => out.extend_from_slice(text.as_bytes()),
             None => {
                 out.extend_from_slice(self.before_output);
@@ -150,7 +162,8 @@ impl Run<'_> {
 
     fn describe(&self, error: &Value) -> String {
         let line = self.surroundings.line_number.get();
-        let place = self.surroundings.file_name.borrow().text().map_or("<unknown>".into(), |file| format!("{file}:{line}"));
+        let place =
+            self.surroundings.file_name.borrow().text().map_or("<unknown>".into(), |file| format!("{file}:{line}"));
         match error.text() {
             Some(message) => format!("error (at {place}): {message}"),
             None => format!("error (at {place}) (not a string): {}", error.to_json()),

@@ -7,10 +7,28 @@ use crate::value::{Map, Value};
 
 /// Each long name, and the letter that it is kept by. Only ASCII letters are also short options.
 const FLAGS: [(&str, char); 22] = [
-    ("null-input", 'n'), ("raw-input", 'R'), ("slurp", 's'), ("compact-output", 'c'), ("raw-output", 'r'), ("join-output", 'j'),
-    ("ascii-output", 'a'), ("sort-keys", 'S'), ("color-output", 'C'), ("monochrome-output", 'M'), ("exit-status", 'e'),
-    ("from-file", 'f'), ("binary", 'b'), ("help", 'h'), ("version", 'V'), ("raw-output0", '-'), ("tab", '-'), ("seq", '-'),
-    ("stream", '-'), ("unbuffered", '-'), ("args", '-'), ("jsonargs", '-'),
+    ("null-input", 'n'),
+    ("raw-input", 'R'),
+    ("slurp", 's'),
+    ("compact-output", 'c'),
+    ("raw-output", 'r'),
+    ("join-output", 'j'),
+    ("ascii-output", 'a'),
+    ("sort-keys", 'S'),
+    ("color-output", 'C'),
+    ("monochrome-output", 'M'),
+    ("exit-status", 'e'),
+    ("from-file", 'f'),
+    ("binary", 'b'),
+    ("help", 'h'),
+    ("version", 'V'),
+    ("raw-output0", '-'),
+    ("tab", '-'),
+    ("seq", '-'),
+    ("stream", '-'),
+    ("unbuffered", '-'),
+    ("args", '-'),
+    ("jsonargs", '-'),
 ];
 const HELP: &str = "Usage: jq [OPTION]... FILTER [FILE]...
 Behaves as jq 1.6, with pick, abs, trim, toarray, `if` without else and other later additions.
@@ -36,31 +54,50 @@ impl Settings {
         let (mut settings, mut program, mut positional, mut indent) = (Self::default(), None, Vec::new(), 2);
         let (mut args, mut takes_options) = (process.args.iter(), true);
         while let Some(arg) = args.next() {
-            let is_option = takes_options && arg.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c == '-' || c.is_ascii_alphabetic()));
+            let is_option = takes_options
+                && arg
+                    .strip_prefix('-')
+                    .is_some_and(|rest| rest.starts_with(|c: char| c == '-' || c.is_ascii_alphabetic()));
             match &arg[..] {
                 _ if !is_option => match settings.flags.iter().rfind(|flag| flag.ends_with("args")) {
                     _ if program.is_none() => program = Some(arg),
                     None => settings.files.push(arg.clone()),
                     Some(&"args") => positional.push(string(arg)),
-                    Some(_) => positional.push(json::parse_one(arg).map_err(|_| "invalid JSON text passed to --jsonargs")?),
+                    Some(_) => {
+                        positional.push(json::parse_one(arg).map_err(|_| "invalid JSON text passed to --jsonargs")?)
+                    }
                 },
                 "--" => takes_options = false,
                 "--indent" => {
-                    let count = args.next().and_then(|count| count.parse().ok()).filter(|count| (-1..=7).contains(count));
+                    let count =
+                        args.next().and_then(|count| count.parse().ok()).filter(|count| (-1..=7).contains(count));
                     indent = count.ok_or("--indent takes a number between -1 and 7")?;
                 }
                 "--arg" | "--argjson" | "--slurpfile" | "--rawfile" | "--argfile" => {
-                    let (name, given) = args.next().zip(args.next()).ok_or(format!("{arg} takes two parameters (e.g. {arg} varname value)"))?;
+                    let (name, given) = args
+                        .next()
+                        .zip(args.next())
+                        .ok_or(format!("{arg} takes two parameters (e.g. {arg} varname value)"))?;
                     settings.globals.entry(name[..].into()).or_insert(named_argument(process, arg, name, given).await?);
                 }
-                "-L" => settings.libraries.push(args.next().ok_or("-L takes a parameter: (e.g. -L /search/path or -L/search/path)")?.clone()),
+                "-L" => settings
+                    .libraries
+                    .push(args.next().ok_or("-L takes a parameter: (e.g. -L /search/path or -L/search/path)")?.clone()),
                 _ if arg.starts_with("-L") => settings.libraries.push(arg[2..].into()),
                 _ => settings.add_flags(arg)?,
             }
         }
         if settings.has("help") || settings.has("version") {
-            let flags = FLAGS.map(|(name, letter)| if letter == '-' { format!("--{name}") } else { format!("-{letter}|--{name}") });
-            process.out.print(&if settings.has("help") { format!("{HELP}, {}\n", flags.join(", ")) } else { "jq-1.6\n".into() }).await?;
+            let flags = FLAGS
+                .map(|(name, letter)| if letter == '-' { format!("--{name}") } else { format!("-{letter}|--{name}") });
+            process
+                .out
+                .print(&if settings.has("help") {
+                    format!("{HELP}, {}\n", flags.join(", "))
+                } else {
+                    "jq-1.6\n".into()
+                })
+                .await?;
             return Err(Failure::Status(0));
         }
         settings.program = match program {
@@ -77,7 +114,10 @@ impl Settings {
     fn add_flags(&mut self, arg: &str) -> Result<(), Failure> {
         let flags: Option<Vec<_>> = match arg.strip_prefix("--") {
             Some(long) => FLAGS.iter().find(|(name, _)| *name == long).map(|flag| vec![flag]),
-            None => arg[1..].chars().map(|short| FLAGS.iter().find(|(_, letter)| *letter == short && short != '-')).collect(),
+            None => arg[1..]
+                .chars()
+                .map(|short| FLAGS.iter().find(|(_, letter)| *letter == short && short != '-'))
+                .collect(),
         };
         let flags = flags.ok_or(format!("Unknown option {arg}\nUse jq --help for help with command-line options"))?;
         self.flags.extend(flags.into_iter().map(|(name, _)| *name));
@@ -85,7 +125,8 @@ impl Settings {
     }
 
     fn style(&self, process: &Process, indent: i32) -> Style {
-        let is_terminal = process.out.stream().device().is_terminal() && process.variable("NO_COLOR").is_none_or(str::is_empty);
+        let is_terminal =
+            process.out.stream().device().is_terminal() && process.variable("NO_COLOR").is_none_or(str::is_empty);
         let has_colour = (is_terminal || self.has("color-output")) && !self.has("monochrome-output");
         Style {
             indent: match usize::try_from(indent) {

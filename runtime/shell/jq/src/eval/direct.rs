@@ -25,7 +25,11 @@ impl Machine<'_> {
                 let result = match &arguments[..] {
                     [] => native(self.surroundings, input, &[]),
                     [only] => on_copy(only).and_then(|only| native(self.surroundings, input, &[only])),
-                    many => many.iter().map(on_copy).collect::<Answer<Vec<_>>>().and_then(|many| native(self.surroundings, input, &many)),
+                    many => many
+                        .iter()
+                        .map(on_copy)
+                        .collect::<Answer<Vec<_>>>()
+                        .and_then(|many| native(self.surroundings, input, &many)),
                 };
                 result?.checked()
             }
@@ -45,7 +49,8 @@ impl Machine<'_> {
             }
             Node::Index { target, key, is_optional } => {
                 let key = on_copy(key)?;
-                paths::index(&self.evaluate(*target, input, scope)?, &key).map_err(|error| if *is_optional { Stop::Empty } else { error })
+                paths::index(&self.evaluate(*target, input, scope)?, &key)
+                    .map_err(|error| if *is_optional { Stop::Empty } else { error })
             }
             Node::GetPath(path) => on_copy(path).and_then(|path| paths::get(input, paths::keys_of(&path)?)),
             Node::Pipe(first, second) => self.evaluate(*second, self.evaluate(*first, input, scope)?, scope),

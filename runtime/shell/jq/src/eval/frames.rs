@@ -9,37 +9,103 @@ use crate::value::Value;
 #[derive(Clone)]
 pub enum Frame<'a> {
     Pipe(Filter, Scope),
-    Index { key: Value, is_optional: bool },
-    Choose { then: Filter, otherwise: Filter, input: Item, scope: Scope },
-    Bind { name: Name, body: Filter, input: Item, scope: Scope },
+    Index {
+        key: Value,
+        is_optional: bool,
+    },
+    Choose {
+        then: Filter,
+        otherwise: Filter,
+        input: Item,
+        scope: Scope,
+    },
+    Bind {
+        name: Name,
+        body: Filter,
+        input: Item,
+        scope: Scope,
+    },
     /// Values pass through it. An error stops at it, and drops the later forks.
-    Try { handler: Filter, scope: Scope, forks: usize, trace: Trace },
-    KeepTrue { fork: usize },
-    Append { fork: usize },
+    Try {
+        handler: Filter,
+        scope: Scope,
+        forks: usize,
+        trace: Trace,
+    },
+    KeepTrue {
+        fork: usize,
+    },
+    Append {
+        fork: usize,
+    },
+    Count {
+        fork: usize,
+    },
     /// Turns an item into its path, with this trace.
     Path(Trace),
     /// Takes each first state of a fold.
-    Fold { fold: &'a Fold, input: Item, scope: Scope },
+    Fold {
+        fold: &'a Fold,
+        input: Item,
+        scope: Scope,
+    },
     /// Takes each value of a fold's source.
-    Accumulate { fold: &'a Fold, fork: usize, scope: Scope },
-    Store { fork: usize, extract: Option<(Filter, Scope)> },
+    Accumulate {
+        fold: &'a Fold,
+        fork: usize,
+        scope: Scope,
+    },
+    Store {
+        fork: usize,
+        extract: Option<(Filter, Scope)>,
+    },
     /// Takes each path of an update.
-    Change { fork: usize, change: Filter, scope: Scope },
+    Change {
+        fork: usize,
+        change: Filter,
+        scope: Scope,
+    },
     /// Takes the first new value for the path in the fork `pending`.
-    Replace { fork: usize, pending: usize },
+    Replace {
+        fork: usize,
+        pending: usize,
+    },
 }
 
 pub enum Fork<'a> {
     Comma(&'a [Filter], Item, Scope),
-    Iterate { container: Item, position: usize },
-    Range { next: f64, end: f64, step: f64, trace: Trace },
+    Iterate {
+        container: Item,
+        position: usize,
+    },
+    Range {
+        next: f64,
+        end: f64,
+        step: f64,
+        trace: Trace,
+    },
     /// Empty once the left of a `//` has given a value.
     Alternative(Option<(Filter, Item, Scope)>),
-    Collect { items: Vec<Value>, bytes: usize, trace: Trace },
-    Fold { state: Item, gives_state: bool },
-    Update { root: Item, deleted: Vec<Value> },
+    Collect {
+        items: Vec<Value>,
+        bytes: usize,
+        trace: Trace,
+    },
+    /// How many more values a `limit` lets through.
+    Count(f64),
+    Fold {
+        state: Item,
+        gives_state: bool,
+    },
+    Update {
+        root: Item,
+        deleted: Vec<Value>,
+    },
     /// Coming back here means that an update gave nothing for this path.
-    Pending { fork: usize, path: Vec<Value> },
+    Pending {
+        fork: usize,
+        path: Vec<Value>,
+    },
 }
 
 /// The frames, innermost first. Forks share them.

@@ -26,7 +26,10 @@ pub enum Event {
     /// To be answered with [`Machine::supply`].
     NeedsInput,
     Log(Value),
-    Halt { status: i32, message: Value },
+    Halt {
+        status: i32,
+        message: Value,
+    },
     Error(Value),
     /// A chance for the caller to let others run.
     Pause,
@@ -51,7 +54,15 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, surroundings: &'a Surroundings) -> Self {
-        Self { program, surroundings, step: Step::GoBack, rest: Rest::default(), forks: Vec::new(), event: None, calls_in_a_row: 0 }
+        Self {
+            program,
+            surroundings,
+            step: Step::GoBack,
+            rest: Rest::default(),
+            forks: Vec::new(),
+            event: None,
+            calls_in_a_row: 0,
+        }
     }
 
     pub fn begin(&mut self, main: Filter, input: Value) {

@@ -17,9 +17,18 @@ impl Machine<'_> {
         let operand = |filter| self.evaluate(filter, input.value.clone(), &scope);
         Ok(match *program.node(filter) {
             Node::Identity => Step::Give(input),
-            Node::Empty | Node::Literal(_) | Node::Variable(_) | Node::Operate(..) | Node::Native(..) | Node::List(_) | Node::Object(_) => {
+            Node::Empty
+            | Node::Literal(_)
+            | Node::Variable(_)
+            | Node::Operate(..)
+            | Node::Native(..)
+            | Node::List(_)
+            | Node::Object(_) => {
                 let value = operand(filter)?;
-                Step::Give(Item { trace: if value.is_same(&input.value) { input.trace } else { input.trace.lost() }, value })
+                Step::Give(Item {
+                    trace: if value.is_same(&input.value) { input.trace } else { input.trace.lost() },
+                    value,
+                })
             }
             Node::Index { target, key, is_optional } => {
                 let key = operand(key)?;
@@ -29,8 +38,12 @@ impl Machine<'_> {
                 self.rest.push(Frame::Index { key, is_optional });
                 Step::Start(target, input, scope)
             }
-            Node::GetPath(path) => Step::Give(paths::keys_of(&operand(path)?)?.iter().try_fold(input, |item, key| item.index(key, false))?),
-            Node::Pipe(first, second) if is_quick(first) => Step::Start(second, self.evaluate(first, input.value, &scope)?.into(), scope),
+            Node::GetPath(path) => {
+                Step::Give(paths::keys_of(&operand(path)?)?.iter().try_fold(input, |item, key| item.index(key, false))?)
+            }
+            Node::Pipe(first, second) if is_quick(first) => {
+                Step::Start(second, self.evaluate(first, input.value, &scope)?.into(), scope)
+            }
             Node::Pipe(first, second) => {
                 self.rest.push(Frame::Pipe(second, scope.clone()));
                 Step::Start(first, input, scope)
@@ -58,13 +71,22 @@ impl Machine<'_> {
                 Step::Start(first, input, scope)
             }
             Node::Try(body, handler) => {
-                self.rest.push(Frame::Try { handler, scope: scope.clone(), forks: self.forks.len(), trace: input.trace.lost() });
+                self.rest.push(Frame::Try {
+                    handler,
+                    scope: scope.clone(),
+                    forks: self.forks.len(),
+                    trace: input.trace.lost(),
+                });
                 Step::Start(body, input, scope)
             }
             Node::Comma(ref parts) => self.next_part(parts, input, scope),
             Node::Iterate { is_optional } => {
                 if let Trace::Lost = input.trace {
-                    return Err(format!("Invalid path expression near attempt to iterate through {}", input.value.abridged(29)).into());
+                    return Err(format!(
+                        "Invalid path expression near attempt to iterate through {}",
+                        input.value.abridged(29)
+                    )
+                    .into());
                 }
                 if !is_optional {
                     input.value.iterable().map(drop)?;
@@ -72,10 +94,19 @@ impl Machine<'_> {
                 self.next_child(input, 0)
             }
             Node::Range(bounds) => {
-                let [next, end, step] = bounds.map(|bound| operand(bound)?.number().ok_or_else(|| Stop::from("Range bounds must be numeric")));
+                let [next, end, step] = bounds
+                    .map(|bound| operand(bound)?.number().ok_or_else(|| Stop::from("Range bounds must be numeric")));
                 self.fork(Fork::Range { next: next?, end: end?, step: step?, trace: input.trace.lost() });
                 Step::GoBack
             }
+            Node::Limit { count, values } => match operand(count)?.number().ok_or("limit requires a number")? {
+                0.0 => Step::GoBack,
+                count => {
+                    let fork = self.fork(Fork::Count(if count < 0.0 { f64::INFINITY } else { count }));
+                    self.rest.push(Frame::Count { fork });
+                    Step::Start(values, input, scope)
+                }
+            },
             Node::Collect(items) => {
                 let fork = self.fork(Fork::Collect { items: Vec::new(), bytes: 0, trace: input.trace.lost() });
                 self.rest.push(Frame::Append { fork });
@@ -86,7 +117,10 @@ impl Machine<'_> {
                 Step::Start(paths, Item::root(input.value), scope)
             }
             Node::Update { paths, change } => {
-                let fork = self.fork(Fork::Update { root: Item { value: input.value.clone(), trace: input.trace.lost() }, deleted: Vec::new() });
+                let fork = self.fork(Fork::Update {
+                    root: Item { value: input.value.clone(), trace: input.trace.lost() },
+                    deleted: Vec::new(),
+                });
                 self.rest.push(Frame::Change { fork, change, scope: scope.clone() });
                 Step::Start(paths, Item::root(input.value), scope)
             }
@@ -110,7 +144,8 @@ impl Machine<'_> {
                 Step::Give(input)
             }
             Node::Halt { status } => {
-                let status = operand(status)?.number().ok_or_else(|| input.value.refused("halt_error/1: number required"))?;
+                let status =
+                    operand(status)?.number().ok_or_else(|| input.value.refused("halt_error/1: number required"))?;
                 self.report(Event::Halt { status: status as i32, message: input.value })
             }
         })

@@ -15,8 +15,12 @@ impl<'a> Machine<'a> {
         Ok(match frame {
             Frame::Pipe(filter, scope) => Step::Start(filter, item, scope),
             Frame::Index { key, is_optional } => Step::Give(item.index(&key, is_optional)?),
-            Frame::Choose { then, otherwise, input, scope } => Step::Start(if item.value.is_true() { then } else { otherwise }, input, scope),
-            Frame::Bind { name, body, input, scope } => Step::Start(body, input, scope.with(name, Slot::Value(item.value))),
+            Frame::Choose { then, otherwise, input, scope } => {
+                Step::Start(if item.value.is_true() { then } else { otherwise }, input, scope)
+            }
+            Frame::Bind { name, body, input, scope } => {
+                Step::Start(body, input, scope.with(name, Slot::Value(item.value)))
+            }
             Frame::Try { .. } => Step::Give(item),
             Frame::KeepTrue { .. } if !item.value.is_true() => Step::GoBack,
             Frame::KeepTrue { fork } => {
@@ -32,6 +36,13 @@ impl<'a> Machine<'a> {
                     items.push(item.value);
                 }
                 Step::GoBack
+            }
+            Frame::Count { fork } => {
+                match &mut self.forks[fork].0 {
+                    Fork::Count(left) if *left > 1.0 => *left -= 1.0,
+                    _ => self.forks.truncate(fork),
+                }
+                Step::Give(item)
             }
             Frame::Path(trace) => Step::Give(Item { value: Value::from(item.into_path()?).checked()?, trace }),
             Frame::Fold { fold, input, scope } => {
@@ -80,14 +91,16 @@ impl<'a> Machine<'a> {
             Fork::Alternative(Some((filter, input, scope))) => Step::Start(filter, input, scope),
             Fork::Collect { items, trace, .. } => Step::Give(Item { value: Value::from(items).checked()?, trace }),
             Fork::Fold { state, gives_state: true } => Step::Give(state),
-            Fork::Update { root, deleted } => Step::Give(Item { value: paths::delete(root.value, &deleted)?, trace: root.trace }),
+            Fork::Update { root, deleted } => {
+                Step::Give(Item { value: paths::delete(root.value, &deleted)?, trace: root.trace })
+            }
             Fork::Pending { fork, path } => {
                 if let Fork::Update { deleted, .. } = &mut self.forks[fork].0 {
                     deleted.push(path.into());
                 }
                 Step::GoBack
             }
-            Fork::Range { .. } | Fork::Alternative(None) | Fork::Fold { .. } => Step::GoBack,
+            Fork::Range { .. } | Fork::Count(_) | Fork::Alternative(None) | Fork::Fold { .. } => Step::GoBack,
         })
     }
 

@@ -84,12 +84,30 @@ impl Parser {
                     text.and_then(|text| self.finish(Value::String(text))).map_err(|message| (message, at))?;
                 }
                 _ => {
-                    let is_end = |byte: &u8| matches!(*byte, b' ' | b'\n' | b'\t' | b'\r' | b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"' | RECORD_SEPARATOR);
-                    let Some(length) = bytes[at..].iter().position(is_end).or(is_last.then_some(bytes.len() - at)) else {
+                    let is_end = |byte: &u8| {
+                        matches!(
+                            *byte,
+                            b' ' | b'\n'
+                                | b'\t'
+                                | b'\r'
+                                | b'['
+                                | b']'
+                                | b'{'
+                                | b'}'
+                                | b','
+                                | b':'
+                                | b'"'
+                                | RECORD_SEPARATOR
+                        )
+                    };
+                    let Some(length) = bytes[at..].iter().position(is_end).or(is_last.then_some(bytes.len() - at))
+                    else {
                         return Ok((None, at));
                     };
                     at += length;
-                    literal(&bytes[at - length..at]).and_then(|value| self.finish(value)).map_err(|message| (message, at + 1))?;
+                    literal(&bytes[at - length..at])
+                        .and_then(|value| self.finish(value))
+                        .map_err(|message| (message, at + 1))?;
                 }
             }
             if self.open.is_empty() {
@@ -123,14 +141,18 @@ impl Parser {
                 self.items.push(item);
                 *has_key = false;
             }
-            (b']', Some(Open::Array { start }), None) if *start < count => return Err("Expected another array element"),
+            (b']', Some(Open::Array { start }), None) if *start < count => {
+                return Err("Expected another array element");
+            }
             (b']', Some(&mut Open::Array { start }), last) => {
                 self.items.extend(last);
                 self.open.pop();
                 self.finished = Some(self.items.drain(start..).collect());
             }
             (b']', ..) => return Err("Unmatched ']'"),
-            (b'}', Some(Open::Object { start, has_key: false }), None) if *start < count => return Err("Expected another key-value pair"),
+            (b'}', Some(Open::Object { start, has_key: false }), None) if *start < count => {
+                return Err("Expected another key-value pair");
+            }
             (b'}', Some(&mut Open::Object { start, has_key }), last) if has_key == last.is_some() => {
                 self.items.extend(last);
                 self.open.pop();
@@ -173,12 +195,19 @@ fn string_length(bytes: &[u8]) -> Option<(usize, bool)> {
 pub fn unescape(mut raw: &[u8], allows_controls: bool) -> Result<String, &'static str> {
     let unit = |digits: &[u8]| {
         let digits = digits.get(..4).ok_or("Invalid \\uXXXX escape")?;
-        digits.iter().try_fold(0, |unit, digit| Some(unit * 16 + char::from(*digit).to_digit(16)?)).ok_or("Invalid characters in \\uXXXX escape")
+        digits
+            .iter()
+            .try_fold(0, |unit, digit| Some(unit * 16 + char::from(*digit).to_digit(16)?))
+            .ok_or("Invalid characters in \\uXXXX escape")
     };
     let mut bytes = Vec::with_capacity(raw.len());
     loop {
         raw = match raw {
-            [] => return Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())),
+            [] => {
+                return Ok(
+                    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+                );
+            }
             [b'\\', b'u', digits @ ..] => {
                 let (mut code, mut rest) = (unit(digits)?, &digits[4..]);
                 if let 0xd800..0xdc00 = code {
@@ -187,7 +216,9 @@ pub fn unescape(mut raw: &[u8], allows_controls: bool) -> Result<String, &'stati
                     };
                     (code, rest) = (0x10000 + ((code & 0x3ff) << 10 | low & 0x3ff), &rest[6..]);
                 }
-                bytes.extend(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).bytes());
+                bytes.extend(
+                    char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]).bytes(),
+                );
                 rest
             }
             [b'\\', letter, rest @ ..] => {

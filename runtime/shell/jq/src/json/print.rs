@@ -76,7 +76,13 @@ impl Style {
         });
         self.paint(colour, out);
         let mut write_entry = |position: usize, key: Option<&str>, item: &Value| {
-            out.push(if position > 0 { b',' } else if key.is_some() { b'{' } else { b'[' });
+            out.push(if position > 0 {
+                b','
+            } else if key.is_some() {
+                b'{'
+            } else {
+                b'['
+            });
             self.break_line(depth + 1, out);
             if let Some(key) = key {
                 self.write_key(key, colour, out);
@@ -87,8 +93,13 @@ impl Style {
         };
         let is_whole = match value {
             Value::Array(items) => items.iter().enumerate().all(|(position, item)| write_entry(position, None, item)),
-            Value::Object(map) if self.sorts_keys => sorted_entries(map).into_iter().enumerate().all(|(position, (key, item))| write_entry(position, Some(key), item)),
-            Value::Object(map) => map.iter().enumerate().all(|(position, (key, item))| write_entry(position, Some(key), item)),
+            Value::Object(map) if self.sorts_keys => sorted_entries(map)
+                .into_iter()
+                .enumerate()
+                .all(|(position, (key, item))| write_entry(position, Some(key), item)),
+            Value::Object(map) => {
+                map.iter().enumerate().all(|(position, (key, item))| write_entry(position, Some(key), item))
+            }
             _ => true,
         };
         match value {
@@ -139,7 +150,9 @@ impl Style {
             let Some(c) = rest.chars().next() else { return out.push(b'"') };
             match "\"\\\x08\x0c\n\r\t".find(c) {
                 Some(index) => out.extend([b'\\', b"\"\\bfnrt"[index]]),
-                None => c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| out.extend(format!("\\u{unit:04x}").bytes())),
+                None => {
+                    c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| out.extend(format!("\\u{unit:04x}").bytes()))
+                }
             }
             text = &rest[c.len_utf8()..];
         }

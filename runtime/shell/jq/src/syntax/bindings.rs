@@ -21,7 +21,9 @@ impl<'a> Compiler<'a> {
         });
         let node = match known.or_else(|| self.globals.get(name).cloned().map(Node::Literal)) {
             Some(node) => node,
-            None if name == "__loc__" => Node::Literal(Value::object([("file", self.file.into()), ("line", self.line_number(start).into())])),
+            None if name == "__loc__" => {
+                Node::Literal(Value::object([("file", self.file.into()), ("line", self.line_number(start).into())]))
+            }
             None => return Err(self.mistake(start, &format!("${name} is not defined"))),
         };
         Ok(self.program.add(node))
@@ -58,14 +60,21 @@ impl<'a> Compiler<'a> {
             patterns.alternatives.push(bindings);
         }
         // A lone variable can hold the value itself.
-        if let [only] = &mut patterns.alternatives[..] && let [(name, _)] = only[..] {
+        if let [only] = &mut patterns.alternatives[..]
+            && let [(name, _)] = only[..]
+        {
             patterns.whole = name;
             only.clear();
         }
         Ok(patterns)
     }
 
-    fn pattern(&mut self, source: Filter, variables: &mut Vec<(&'a str, Name)>, bindings: &mut Vec<(Name, Filter)>) -> Parsed<()> {
+    fn pattern(
+        &mut self,
+        source: Filter,
+        variables: &mut Vec<(&'a str, Name)>,
+        bindings: &mut Vec<(Name, Filter)>,
+    ) -> Parsed<()> {
         let is_array = self.accept("[");
         if !is_array && !self.accept("{") {
             let text = self.expect("$").and_then(|()| self.name())?;
@@ -108,7 +117,8 @@ impl<'a> Compiler<'a> {
         let body = parse(self)?;
         self.scope.truncate(outer);
         let program = &mut self.program;
-        let mut attempts: Vec<_> = patterns.alternatives.iter().map(|bindings| program.bind_all(bindings, body)).collect();
+        let mut attempts: Vec<_> =
+            patterns.alternatives.iter().map(|bindings| program.bind_all(bindings, body)).collect();
         let last = attempts.pop().unwrap_or(body);
         if attempts.is_empty() {
             return Ok(last);
@@ -119,7 +129,8 @@ impl<'a> Compiler<'a> {
             let handler = program.pipe(restored, later);
             program.add(Node::Try(attempt, handler))
         });
-        let defaults: Vec<_> = patterns.variables.iter().map(|(_, name)| (*name, null)).chain([(input, saved)]).collect();
+        let defaults: Vec<_> =
+            patterns.variables.iter().map(|(_, name)| (*name, null)).chain([(input, saved)]).collect();
         Ok(program.bind_all(&defaults, tried))
     }
 }

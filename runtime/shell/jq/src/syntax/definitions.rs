@@ -26,7 +26,9 @@ impl<'a> Compiler<'a> {
     fn import(&mut self) -> Parsed<()> {
         let is_named = self.take() == "import";
         let path = self.string(None)?;
-        let Node::Literal(Value::String(path)) = self.program.node(path) else { return Err(self.mistake(self.at, "Import path must be constant")) };
+        let Node::Literal(Value::String(path)) = self.program.node(path) else {
+            return Err(self.mistake(self.at, "Import path must be constant"));
+        };
         let path = path.clone();
         let is_data = is_named && self.expect("as").map(|()| self.accept("$"))?;
         let alias = if is_named { self.name()? } else { "" };
@@ -37,17 +39,24 @@ impl<'a> Compiler<'a> {
         let (file, text) = self.modules.get_key_value(&file).ok_or(Mistake::NeedsModule(file.clone()))?;
         if is_data {
             let data = Value::from(json::parse_all(text.as_bytes()).map_err(Mistake::Said)?);
-            self.scope.extend([alias.into(), format!("{alias}::{alias}")].map(|name| (name, Meaning::Constant(data.clone()))));
+            self.scope.extend(
+                [alias.into(), format!("{alias}::{alias}")].map(|name| (name, Meaning::Constant(data.clone()))),
+            );
             return Ok(());
         }
         let defined = self.elsewhere(file, text, |this| this.file().map(|_| take(&mut this.scope)))?;
-        self.scope.extend(defined.into_iter().map(|(name, meaning)| (if is_named { format!("{alias}::{name}") } else { name }, meaning)));
+        self.scope.extend(
+            defined
+                .into_iter()
+                .map(|(name, meaning)| (if is_named { format!("{alias}::{name}") } else { name }, meaning)),
+        );
         Ok(())
     }
 
     /// Parses another text, in a scope of its own.
     fn elsewhere<T>(&mut self, file: &'a str, text: &'a str, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        let here = (replace(&mut self.file, file), replace(&mut self.text, text), take(&mut self.at), take(&mut self.scope));
+        let here =
+            (replace(&mut self.file, file), replace(&mut self.text, text), take(&mut self.at), take(&mut self.scope));
         let parsed = self.nested(parse);
         (self.file, self.text, self.at, self.scope) = here;
         parsed
@@ -100,7 +109,9 @@ impl<'a> Compiler<'a> {
         let count = arguments.len();
         let defined = self.find(name, |meaning| match *meaning {
             Meaning::Function { arity, index } if arity == count => Some(Node::Call(index, Vec::new())),
-            Meaning::Parameter { name, is_value } if count == 0 => Some(if is_value { Node::Variable(name) } else { Node::Parameter(name) }),
+            Meaning::Parameter { name, is_value } if count == 0 => {
+                Some(if is_value { Node::Variable(name) } else { Node::Parameter(name) })
+            }
             _ => None,
         });
         let index = match defined {
@@ -110,7 +121,8 @@ impl<'a> Compiler<'a> {
                 if let Some(filter) = builtins::primitive(&mut self.program, name, &arguments) {
                     return Ok(filter);
                 }
-                self.prelude_function(name, count)?.ok_or_else(|| self.mistake(start, &format!("{name}/{count} is not defined")))?
+                self.prelude_function(name, count)?
+                    .ok_or_else(|| self.mistake(start, &format!("{name}/{count} is not defined")))?
             }
         };
         Ok(self.program.call(index, arguments))
@@ -120,7 +132,9 @@ impl<'a> Compiler<'a> {
         if let Some(index) = self.prelude.get(&(name, arity)) {
             return Ok(Some(*index));
         }
-        let Some((.., text)) = builtins::prelude().find(|known| (known.0, known.1) == (name, arity)) else { return Ok(None) };
+        let Some((.., text)) = builtins::prelude().find(|known| (known.0, known.1) == (name, arity)) else {
+            return Ok(None);
+        };
         let index = self.elsewhere("<builtin>", text, |this| this.definition(None))?;
         self.prelude.insert((name, arity), index);
         Ok(Some(index))

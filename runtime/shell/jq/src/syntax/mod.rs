@@ -28,8 +28,14 @@ enum Meaning {
     Constant(Value),
     Variable(Name),
     Label(Name),
-    Function { arity: usize, index: usize },
-    Parameter { name: Name, is_value: bool },
+    Function {
+        arity: usize,
+        index: usize,
+    },
+    Parameter {
+        name: Name,
+        is_value: bool,
+    },
 }
 
 struct Compiler<'a> {
@@ -47,7 +53,8 @@ struct Compiler<'a> {
 
 pub fn compile(text: &str, globals: &Map, modules: &HashMap<String, String>) -> Result<(Program, Filter), Mistake> {
     let (scope, prelude, program) = Default::default();
-    let mut compiler = Compiler { text, at: 0, file: "<top-level>", nesting: 0, scope, globals, modules, prelude, program };
+    let mut compiler =
+        Compiler { text, at: 0, file: "<top-level>", nesting: 0, scope, globals, modules, prelude, program };
     let main = compiler.file()?;
     Ok((compiler.program, main))
 }
@@ -55,7 +62,9 @@ pub fn compile(text: &str, globals: &Map, modules: &HashMap<String, String>) -> 
 impl Compiler<'_> {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.nesting == MAX_NESTING {
-            return Err(Mistake::Said(format!("the program is nested over {MAX_NESTING} levels deep. Split it into functions")));
+            return Err(Mistake::Said(format!(
+                "the program is nested over {MAX_NESTING} levels deep. Split it into functions"
+            )));
         }
         self.nesting += 1;
         let parsed = parse(self);
@@ -81,7 +90,10 @@ mod tests {
         for signature in crate::builtins::signatures() {
             let (name, arity) = signature.split_once('/').unwrap();
             let arguments = vec!["."; arity.parse().unwrap()].join(";");
-            assert!(compiles(&if arguments.is_empty() { name.into() } else { format!("{name}({arguments})") }), "{signature}");
+            assert!(
+                compiles(&if arguments.is_empty() { name.into() } else { format!("{name}({arguments})") }),
+                "{signature}"
+            );
         }
     }
 
@@ -89,7 +101,8 @@ mod tests {
     fn noise_and_deep_nesting_are_refused_without_a_panic() {
         let pieces: Vec<_> = r#". .a [ ] { } ( ) " \( \ | , : ; $x as def f if then end 1e é - ? // = @text # try reduce"#.split(' ').collect();
         let mut random = fastrand::Rng::with_seed(1);
-        let mut text = || (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>().join(" ");
+        let mut text =
+            || (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>().join(" ");
         assert!((100..10_000).contains(&(0..20_000).filter(|_| compiles(&text())).count()));
         for opening in ["(", "[", "{a:", "-", "\"\\(", "try ", "def f:", ". as [", "if ", "1 // "] {
             assert!(!compiles(&opening.repeat(100_000)), "{opening}");

@@ -20,7 +20,8 @@ impl Compiler<'_> {
             "try" => {
                 self.take();
                 let body = self.nested(Self::operand)?;
-                let handler = if self.accept("catch") { self.nested(Self::operand)? } else { self.program.add(Node::Empty) };
+                let handler =
+                    if self.accept("catch") { self.nested(Self::operand)? } else { self.program.add(Node::Empty) };
                 Ok(self.program.add(Node::Try(body, handler)))
             }
             _ => {
@@ -73,7 +74,9 @@ impl Compiler<'_> {
             let each = self.program.add(Node::Iterate { is_optional });
             return Ok(self.program.pipe(target, each));
         }
-        let bound = |this: &mut Self| if matches!(this.peek(), ":" | "]") { Ok(this.program.literal(Value::Null)) } else { this.pipeline() };
+        let bound = |this: &mut Self| {
+            if matches!(this.peek(), ":" | "]") { Ok(this.program.literal(Value::Null)) } else { this.pipeline() }
+        };
         let mut key = bound(self)?;
         if self.accept(":") {
             let bounds = vec![self.program.literal("start"), key, self.program.literal("end"), bound(self)?];
@@ -107,7 +110,8 @@ impl Compiler<'_> {
             "reduce" | "foreach" => self.fold(token == "foreach"),
             "break" => {
                 let label = self.expect("$").and_then(|()| self.name())?;
-                let name = self.find(label, |meaning| if let Meaning::Label(name) = meaning { Some(*name) } else { None });
+                let name =
+                    self.find(label, |meaning| if let Meaning::Label(name) = meaning { Some(*name) } else { None });
                 let name = name.ok_or_else(|| self.mistake(start, &format!("$*label-{label} is not defined")))?;
                 Ok(self.program.add(Node::Break(name)))
             }
@@ -149,7 +153,9 @@ impl Compiler<'_> {
         }
         let last = if self.accept("else") { self.pipeline()? } else { self.program.add(Node::Identity) };
         self.expect("end")?;
-        Ok(branches.into_iter().rfold(last, |otherwise, (condition, then)| self.program.add(Node::If(condition, then, otherwise))))
+        Ok(branches
+            .into_iter()
+            .rfold(last, |otherwise, (condition, then)| self.program.add(Node::If(condition, then, otherwise))))
     }
 
     fn object(&mut self) -> Parsed {
@@ -208,6 +214,10 @@ impl Compiler<'_> {
             let formatter = self.formatter(format.unwrap_or("text"));
             parts.push(self.program.pipe(inside, formatter));
         }
-        Ok(if let [only] = parts[..] { only } else { self.program.native(|_, _, parts| builtins::concatenate(parts), parts) })
+        Ok(if let [only] = parts[..] {
+            only
+        } else {
+            self.program.native(|_, _, parts| builtins::concatenate(parts), parts)
+        })
     }
 }

@@ -3,8 +3,10 @@
 use super::{Compiler, Mistake, Parsed};
 
 const SYMBOLS: [&str; 13] = ["?//", "//=", "|=", "+=", "-=", "*=", "/=", "%=", "==", "!=", "<=", ">=", "//"];
-const KEYWORDS: [&str; 17] =
-    ["def", "as", "if", "then", "elif", "else", "end", "and", "or", "reduce", "foreach", "try", "catch", "label", "import", "include", "break"];
+const KEYWORDS: [&str; 17] = [
+    "def", "as", "if", "then", "elif", "else", "end", "and", "or", "reduce", "foreach", "try", "catch", "label",
+    "import", "include", "break",
+];
 
 pub fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
@@ -19,7 +21,8 @@ pub fn is_number(token: &str) -> bool {
 }
 
 fn token_length(text: &str) -> usize {
-    let run = |from: usize, has: fn(&u8) -> bool| from + text.as_bytes()[from..].iter().take_while(|byte| has(byte)).count();
+    let run =
+        |from: usize, has: fn(&u8) -> bool| from + text.as_bytes()[from..].iter().take_while(|byte| has(byte)).count();
     let name = |from| run(from, |byte| byte.is_ascii_alphanumeric() || *byte == b'_');
     if is_name(text) {
         let length = name(0);
@@ -28,7 +31,9 @@ fn token_length(text: &str) -> usize {
     if is_number(text) {
         let length = run(0, |byte| byte.is_ascii_digit() || *byte == b'.');
         return match text.as_bytes()[length..] {
-            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9', ..] => run(length + 2, u8::is_ascii_digit),
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9', ..] => {
+                run(length + 2, u8::is_ascii_digit)
+            }
             _ => length,
         };
     }

@@ -82,7 +82,7 @@ mod tests {
     use super::compile;
 
     fn compiles(text: &str) -> bool {
-        compile(text, &Default::default(), &Default::default()).is_ok()
+        compile(text, &[("ENV".into(), Default::default())].into_iter().collect(), &Default::default()).is_ok()
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Character sets by name. The web's encodings are widened (its Latin-1 is Windows-1252), so the plain ones are here.
 
-use encoding_rs::{DecoderResult, Encoder, EncoderResult, Encoding};
+use encoding_rs::{DecoderResult, Encoder, EncoderResult, Encoding, ISO_2022_JP};
 
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
 const CP850: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐└┴┬├─┼ãÃ╚╔╩╦╠═╬¤ðÐÊËÈıÍÎÏ┘┌█▄¦Ì▀ÓßÔÒõÕµþÞÚÛÙýÝ¯´\u{ad}±‗¾¶§÷¸°¨·¹³²■\u{a0}";
@@ -174,6 +174,10 @@ impl Charset {
                 } else {
                     c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put((*unit).into()))
                 }
+            }
+            // Its encoder would shift state before it refused, and two shifts in a row are illegal.
+            Self::Multi(encoding, _) if *encoding == ISO_2022_JP && encoding.encode(c.encode_utf8(&mut [0; 4])).2 => {
+                return false;
             }
             Self::Multi(_, encoder) => {
                 out.reserve(16);

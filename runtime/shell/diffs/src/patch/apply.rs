@@ -29,28 +29,23 @@ impl Attempt {
     /// gets its default answer.
     pub fn doubt(&mut self, options: &Options, doubt: &str) {
         let verb = if self.is_reversed { ["Ignoring", "Ignore"] } else { ["Assuming", "Assume"] };
-        let (answer, is_asked) = if options.has("N") {
+        let answer = if options.has("N") {
             self.is_skipped = true;
-            ("Skipping patch.".into(), false)
+            "Skipping patch.".into()
         } else if options.has("f") {
-            ("Applying it anyway.".into(), false)
+            "Applying it anyway.".into()
         } else if options.has("t") {
             self.is_reversed = !self.is_reversed;
-            (format!("{} -R.", verb[0]), false)
+            format!("{} -R.", verb[0])
         } else {
             self.is_skipped = true;
-            (
-                format!(
-                    "{} -R? [n] \nApply anyway? [n] {}",
-                    verb[1],
-                    if options.has("s") { "" } else { "\nSkipping patch." }
-                ),
-                true,
+            format!(
+                "{} -R? [n] \nApply anyway? [n] {}",
+                verb[1],
+                if options.has("s") { "" } else { "\nSkipping patch." }
             )
         };
-        if is_asked || !options.has("s") {
-            self.report += &format!("{doubt}  {answer}\n");
-        }
+        self.report += &format!("{doubt}  {answer}\n");
     }
 
     pub fn apply(&mut self, options: &Options, max_fuzz: usize, patch: &Patch, old: &[u8]) {

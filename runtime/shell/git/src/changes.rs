@@ -124,7 +124,7 @@ impl Repo<'_> {
 
     /// With its line ends as git would store them. The setting for that is usually global, and so unseen, but it
     /// shows in a file that was larger than its blob.
-    async fn read_work_file(&self, path: &str) -> Result<Vec<u8>> {
+    pub async fn read_work_file(&self, path: &str) -> Result<Vec<u8>> {
         let data = self.files.read(&self.on_disk(path)).await.map_err(Failure::about(path))?;
         let Some(entry) = self.index.get(path).filter(|_| data.contains(&b'\r') && !is_binary(&data)) else {
             return Ok(data);

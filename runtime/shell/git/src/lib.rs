@@ -1,5 +1,6 @@
 //! The parts of git that read. The repository is reached through the process's files, so the draft is seen.
 
+mod blame;
 mod changes;
 mod diff;
 mod history;
@@ -19,7 +20,7 @@ pub const COMMANDS: &[Command] = &[command!("git", run, 128)];
 
 type Result<T> = std::result::Result<T, Failure>;
 
-const USAGE: &str = "This git only reads, with status, diff, log, show, ls-files, branch and rev-parse.\n\
+const USAGE: &str = "This git only reads, with status, diff, log, show, blame, ls-files, branch and rev-parse.\n\
     The user commits with their own tools. To restore a file use `git show HEAD:FILE > FILE`, and to apply a patch `patch -p1`.\n";
 
 fn damaged(what: &str) -> Failure {
@@ -47,6 +48,7 @@ async fn subcommand(repo: Result<Repo<'_>>, name: &str, args: &[String]) -> Outc
     match name {
         "status" => status::run(&repo?, args).await,
         "diff" => diff::run(&repo?, args).await,
+        "blame" => blame::run(&repo?, args).await,
         "log" | "show" => log::run(&repo?, args, name == "show").await,
         "ls-files" => listings::files(&repo?, args).await,
         "branch" => listings::branches(&repo?, args).await,

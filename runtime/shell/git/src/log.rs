@@ -234,7 +234,7 @@ async fn decorations(repo: &Repo<'_>, id: Id) -> String {
     names.join(", ")
 }
 
-fn date(person: &Person, style: &str) -> Result<String> {
+pub fn date(person: &Person, style: &str) -> Result<String> {
     let format = match style {
         "default" => "%a %b %-d %T %Y %z",
         "iso" | "iso8601" => "%F %T %z",

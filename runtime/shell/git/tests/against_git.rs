@@ -23,6 +23,7 @@ const LINES: &str = "status;status -sb;status --porcelain -uall;-C src status -s
     log --oneline --decorate --all;log -p -- src;log --stat -3 HEAD~1;log --oneline side..main;log --oneline src/a;\
     log --pretty=format:%h|%an|%ad|%s|%b|%p --date=iso --reverse;log --grep=^m --no-merges --name-only;show side;\
     log --first-parent --format=%H%d;log --since=2020-01-03T00:00:00Z --oneline;show --stat -p HEAD~2;show HEAD~3:old;\
+    blame HEAD src/a;blame src/new;blame -s -L 299,+5 src/a;\
     show nope;ls-files;ls-files -o --exclude-standard;branch -a;rev-parse --abbrev-ref HEAD;rev-parse --short HEAD^^2";
 
 /// The real disk, on which `.env` is private.
@@ -119,7 +120,9 @@ fn it_prints_what_git_prints_keeps_secrets_and_survives_damage() {
             assert_eq!(ours(dir, line), real(dir, "git -c advice.statusHints=false \"$@\"", line), "git {line}");
         }
     }
-    for line in ["show", "log -p", "diff HEAD~1", "show HEAD:.env", "show :.env", "show HEAD:src/../.env"] {
+    for line in
+        ["show", "log -p", "diff HEAD~1", "show HEAD:.env", "show :.env", "blame HEAD .env", "show HEAD:src/../.env"]
+    {
         assert!(!ours(dir, line).1.contains("SECRET"), "git {line}");
     }
     assert_eq!(ours(dir, "commit -m x").0, 128);

@@ -29,18 +29,30 @@ pub enum Program {
 pub struct Programs {
     shared: Rc<Shared>,
     depth: u32,
+    /// A process that does nothing but start the program. If that is a shell, it gets the signals sent to this id.
+    replaced: Option<u32>,
+}
+
+impl Interpreter {
+    pub fn programs(&self, is_replaced: bool) -> Programs {
+        Programs {
+            shared: self.shared.clone(),
+            depth: self.depth + 1,
+            replaced: is_replaced.then_some(self.process.pid),
+        }
+    }
 }
 
 impl Programs {
     pub fn at_depth(shared: Rc<Shared>, depth: u32) -> Rc<dyn Launcher> {
-        Rc::new(Self { shared, depth })
+        Rc::new(Self { shared, depth, replaced: None })
     }
 }
 
 #[async_trait(?Send)]
 impl Launcher for Programs {
     async fn launch(&self, words: Vec<String>, mut context: Context) -> i32 {
-        let (shared, depth) = (self.shared.clone(), self.depth + 1);
+        let (shared, depth, replaced) = (self.shared.clone(), self.depth + 1, self.replaced);
         let name = words.first().cloned().unwrap_or_default();
         if depth >= MAX_DEPTH {
             shared.stop(format!("{name}: maximum nesting level exceeded ({MAX_DEPTH}). Look for endless recursion\n"));
@@ -51,7 +63,7 @@ impl Launcher for Programs {
         context.launcher = Self::at_depth(shared.clone(), depth);
         let task = async move {
             match find(&shared, &context, &name, context.variable("PATH").unwrap_or(USUAL_PATH)).await {
-                Ok((program, path)) => program.run(shared, depth, path, words, context).await,
+                Ok((program, path)) => program.run(Self { shared, depth, replaced }, path, words, context).await,
                 Err((status, message)) => refuse(&context, status, message).await,
             }
         };
@@ -129,23 +141,17 @@ pub async fn find(
 
 impl Program {
     /// `words` starts with the name that it was called by.
-    pub async fn run(
-        self,
-        shared: Rc<Shared>,
-        depth: u32,
-        path: String,
-        mut words: Vec<String>,
-        context: Context,
-    ) -> i32 {
-        let name = words.remove(0);
+    pub async fn run(self, caller: Programs, path: String, mut words: Vec<String>, context: Context) -> i32 {
+        let (name, shared, depth) = (words.remove(0), caller.shared.clone(), caller.depth);
         match self {
             Self::Given(command) => command.start(words, context).await,
-            Self::Script => Box::pin(run_script(&shared, path, words, context)).await,
+            Self::Script => Box::pin(run_script(&caller, path, words, context)).await,
             Self::Builtin(name) => {
                 Box::pin(builtins::run_as_program(Interpreter::start(shared, context, depth), name, words)).await
             }
             Self::Shell => {
                 let mut shell = Interpreter::start(shared.clone(), context, depth);
+                caller.replaced.inspect(|pid| shared.redirect_signals(*pid, &shell.process));
                 let life = async move {
                     let ending = shell.invoke(&name, &words).await;
                     shell.finish(ending).await
@@ -157,7 +163,7 @@ impl Program {
 }
 
 /// Hands a file to the program that its first line names, or else to a shell.
-async fn run_script(shared: &Shared, path: String, arguments: Vec<String>, context: Context) -> i32 {
+async fn run_script(caller: &Programs, path: String, arguments: Vec<String>, context: Context) -> i32 {
     let head = match context.read_range(&path, 0, HEAD_BYTES).await {
         Ok(head) => head,
         Err(_) if context.device(&path).is_some() => Vec::new(),
@@ -173,7 +179,7 @@ async fn run_script(shared: &Shared, path: String, arguments: Vec<String>, conte
     let line = line.strip_prefix("#!").map(str::trim).filter(|line| !line.is_empty()).unwrap_or("/bin/bash");
     let (program, option) = line.split_once([' ', '\t']).map_or((line, ""), |(program, rest)| (program, rest.trim()));
     let name = program.rsplit('/').next().unwrap_or(program);
-    let mut words: Vec<String> = match (name, built_in(shared, name)) {
+    let mut words: Vec<String> = match (name, built_in(&caller.shared, name)) {
         ("env", _) if !option.contains('=') => {
             option.strip_prefix("-S").unwrap_or(option).split_whitespace().map(String::from).collect()
         }
@@ -183,5 +189,5 @@ async fn run_script(shared: &Shared, path: String, arguments: Vec<String>, conte
     words.retain(|word| !word.is_empty());
     words.push(path);
     words.extend(arguments);
-    context.launch(words).await
+    caller.launch(words, context).await
 }

@@ -147,6 +147,10 @@ impl Shared {
         self.processes.borrow().get(&pid)?.upgrade()
     }
 
+    pub fn redirect_signals(&self, pid: u32, to: &Rc<Process>) {
+        self.processes.borrow_mut().insert(pid, Rc::downgrade(to));
+    }
+
     pub fn process_count(&self) -> usize {
         self.processes.borrow().len()
     }

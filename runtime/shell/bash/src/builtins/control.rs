@@ -65,7 +65,7 @@ pub async fn exec(shell: &mut Interpreter, args: &[String]) -> Ran {
     }
     words[0] = given.value('a').unwrap_or(name).into();
     shell.traps = Rc::default();
-    Err(Flow::Exit(shell.wait_for(program.run(shell.shared.clone(), shell.depth + 1, path, words, context)).await?))
+    Err(Flow::Exit(shell.wait_for(program.run(shell.programs(true), path, words, context)).await?))
 }
 
 /// The operand, if there is one. `Some(None)` if it is no number.

@@ -41,6 +41,9 @@ pub async fn declare(shell: &mut Interpreter, args: &[String]) -> Ran {
     }
     let mut status = 0;
     for operand in operands {
+        if let Some((name, value)) = operand.split_once('=').filter(|_| only_marks && shell.has(Flag::XTRACE)) {
+            shell.trace_assignment(name, false, value.trim_start_matches(ARRAY_MARK)).await?;
+        }
         let declared = if request.letters.contains('p') && !only_marks {
             show(shell, operand)
         } else {

@@ -97,7 +97,7 @@ pub async fn command(shell: &mut Interpreter, args: &[String]) -> Ran {
     }
     let ran = match enabled(shell, name) {
         Some(_) => builtin(shell, given.operands).await,
-        None => shell.run_program(given.operands.to_vec()).await,
+        None => shell.run_program(given.operands.to_vec(), false).await,
     };
     shell.variables.end_scope(mark);
     ran

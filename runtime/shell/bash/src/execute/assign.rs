@@ -55,7 +55,7 @@ impl Interpreter {
         self.assign(name, key, value, *appends)
     }
 
-    pub(super) async fn trace_assignment(&mut self, name: &str, appends: bool, value: &str) -> Ran<()> {
+    pub async fn trace_assignment(&mut self, name: &str, appends: bool, value: &str) -> Ran<()> {
         let value = if value.is_empty() { "".into() } else { quoted_if_needed(value) };
         self.trace(format!("{name}{}={value}", if appends { "+" } else { "" })).await
     }

@@ -11,10 +11,12 @@ use crate::syntax::{Arm, Count, Expression, For, Kind, List, Word, is_name};
 use crate::variables::NAMEREF;
 
 impl Interpreter {
-    pub(super) fn run_compound<'a>(&'a mut self, kind: &'a Kind) -> LocalBoxFuture<'a, Ran> {
+    pub(super) fn run_compound<'a>(&'a mut self, kind: &'a Kind, is_last: bool) -> LocalBoxFuture<'a, Ran> {
         match kind {
             Kind::Simple(simple) => Box::pin(self.run_simple(simple, &[], false)),
             Kind::Group(list) => Box::pin(self.run_list(list)),
+            // The process is already one of its own, and is the one that `$!` names.
+            Kind::Subshell(list) if is_last => self.run_alone(list),
             Kind::Subshell(list) => Box::pin(self.run_subshell(list)),
             Kind::If { branches, otherwise } => Box::pin(self.run_if(branches, otherwise.as_ref())),
             Kind::While { is_until, condition, body } => Box::pin(self.run_while(*is_until, condition, body)),

@@ -168,7 +168,7 @@ impl Interpreter {
             self.stacked += 1;
             let ran = match &command.kind {
                 Kind::Simple(simple) => self.run_simple(simple, &command.redirects, is_last).await,
-                kind if command.redirects.is_empty() => self.run_compound(kind).await,
+                kind if command.redirects.is_empty() => self.run_compound(kind, is_last).await,
                 _ => Box::pin(self.run_redirected(command, is_last)).await,
             };
             self.stacked -= 1;
@@ -203,7 +203,7 @@ impl Interpreter {
             self.status = 1;
             return if is_leaf(&command.kind) { Ok(1) } else { self.note_failure(true).await.map(|()| 1) };
         };
-        let ran = self.run_compound(&command.kind).await;
+        let ran = self.run_compound(&command.kind, is_last).await;
         self.end_redirections(undo, ran).await
     }
 

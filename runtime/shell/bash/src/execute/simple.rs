@@ -27,7 +27,7 @@ impl Interpreter {
                 return Ok(self.substitution_status.unwrap_or(0));
             }
         } else if simple.assignments.is_empty() && redirects.is_empty() && !self.has(Flag::XTRACE) {
-            return self.run_words(words).await;
+            return self.run_words(words, is_last).await;
         }
         let assignments = if words.is_empty() { &[] } else { &simple.assignments[..] };
         Box::pin(self.run_prepared(assignments, words, redirects, is_last)).await
@@ -62,8 +62,11 @@ impl Interpreter {
         for (name, value) in assigned {
             self.variables.push(&name, Variable::new(value, EXPORTED, self.variables.scope));
         }
-        let ran =
-            if words.is_empty() { Ok(self.substitution_status.unwrap_or(0)) } else { self.run_words(words).await };
+        let ran = if words.is_empty() {
+            Ok(self.substitution_status.unwrap_or(0))
+        } else {
+            self.run_words(words, is_last).await
+        };
         self.variables.end_scope(mark);
         if redirects.is_empty() { ran } else { self.end_redirections(undo, ran).await }
     }
@@ -99,7 +102,7 @@ impl Interpreter {
     }
 
     /// `words` is not empty.
-    async fn run_words(&mut self, mut words: Vec<String>) -> Ran {
+    async fn run_words(&mut self, mut words: Vec<String>, is_last: bool) -> Ran {
         let (ran, last) = if let Some((name, function)) = self.functions.get_key_value(words[0].as_str()) {
             let (name, function, last) = (name.clone(), function.clone(), words.last().cloned());
             words.remove(0);
@@ -108,13 +111,13 @@ impl Interpreter {
             (self.run_builtin(builtin, &words[1..]).await, words.pop())
         } else {
             let last = words.last().cloned();
-            (Box::pin(self.run_program(words)).await, last)
+            (Box::pin(self.run_program(words, is_last)).await, last)
         };
         self.last_argument = last.unwrap_or_default();
         ran
     }
 
-    pub async fn run_program(&mut self, words: Vec<String>) -> Ran {
+    pub async fn run_program(&mut self, words: Vec<String>, is_last: bool) -> Ran {
         self.deliver().await?;
         let (name, search_path) = (words[0].as_str(), self.search_path());
         let found = launcher::find(&self.shared, &self.context, name, &search_path).await;
@@ -136,8 +139,8 @@ impl Interpreter {
         if !name.contains('/') && !self.inherited.hashed.contains_key(name) {
             Rc::make_mut(&mut self.inherited.hashed).insert(name.into(), path.clone());
         }
-        let (context, shared) = (self.context_of_program(), self.shared.clone());
-        self.wait_for(program.run(shared, self.depth + 1, path, words, context)).await
+        let context = self.context_of_program();
+        self.wait_for(program.run(self.programs(is_last), path, words, context)).await
     }
 
     pub fn search_path(&self) -> String {

@@ -107,7 +107,8 @@ impl Parser {
                 break;
             }
             self.add_word(&mut simple)?;
-            if simple.words.len() + simple.assignments.len() == 1 {
+            // Bash takes the line once it has looked one word past the name.
+            if matches!((simple.assignments.len(), simple.words.len()), (1, 0) | (0, 1 | 2)) {
                 line = self.line();
             }
         }

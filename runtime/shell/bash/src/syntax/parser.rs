@@ -196,7 +196,9 @@ impl Parser {
             self.text.replace_range(at..at + name.len(), value);
             self.expanding.iter_mut().for_each(|(_, end)| *end = (*end + value.len()).saturating_sub(name.len()));
             self.expanding.push((name.clone(), at + value.len()));
-            self.alias_follows = value.ends_with([' ', '\t']).then_some(at + value.len());
+            let outer =
+                self.alias_follows.filter(|end| at < *end).map(|end| (end + value.len()).saturating_sub(name.len()));
+            self.alias_follows = value.ends_with([' ', '\t']).then_some(at + value.len()).or(outer);
         }
     }
 
@@ -222,9 +224,11 @@ impl Parser {
     pub(super) fn unexpected(&mut self) -> Box<SyntaxError> {
         self.skip_blanks();
         let token = match self.peek() {
-            None if self.substitutions > 0 => return self.unmatched(')', self.at),
             None => {
-                let mut error = self.error("syntax error: unexpected end of file".into());
+                let mut error = match self.substitutions {
+                    0 => self.error("syntax error: unexpected end of file".into()),
+                    _ => self.unmatched(')', self.at),
+                };
                 error.line += u32::from(!self.text.ends_with('\n'));
                 return error;
             }

@@ -1,7 +1,7 @@
 //! Commands as text, laid out as `declare -f` does.
 
 use super::redirects::unquoted;
-use super::{Chain, Command, Condition, Descriptor, For, Kind, List, Pipeline, Redirect, Timing};
+use super::{Chain, Command, Condition, Descriptor, For, KEYWORDS, Kind, List, Pipeline, Redirect, Timing, Word};
 
 pub fn function(name: &str, body: &Command) -> String {
     let mut printer = Printer::default();
@@ -129,10 +129,19 @@ impl Printer {
 
     fn command(&mut self, command: &Command) {
         let start = self.text.len();
-        self.kind(&command.kind);
+        // After a redirection a keyword is an ordinary name, and it must stay one.
+        let is_keyword = |word: &Word| KEYWORDS.contains(&word.raw.as_str());
+        let comes_last = matches!(&command.kind, Kind::Simple(simple) if simple.words.first().is_some_and(is_keyword));
+        if !comes_last {
+            self.kind(&command.kind);
+        }
         for redirect in &command.redirects {
             self.put(&[if self.text.len() > start { " " } else { "" }]);
             self.redirect(redirect);
+        }
+        if comes_last {
+            self.put(&[if self.text.len() > start { " " } else { "" }]);
+            self.kind(&command.kind);
         }
     }
 

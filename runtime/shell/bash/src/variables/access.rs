@@ -39,7 +39,7 @@ impl Interpreter {
 
     /// As [`Self::key`], for a subscript that is yet to be expanded.
     pub fn key_from_source(&mut self, name: &str, subscript: &str) -> Ran<Key> {
-        let subscript = self.expand_at_once(subscript)?;
+        let subscript = self.within_evaluation(subscript, |shell| shell.expand_at_once(subscript))?;
         self.key(name, &subscript)
     }
 

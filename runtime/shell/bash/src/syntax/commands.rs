@@ -113,7 +113,7 @@ impl Parser {
             }
         }
         match (&simple.words[..], simple.assignments.is_empty() && redirects.is_empty()) {
-            ([], true) if self.aliases.is_none() || !matches!(self.peek(), None | Some(b'\n')) => {
+            ([], true) if self.alias_expansions == 0 || !matches!(self.peek(), None | Some(b'\n')) => {
                 Err(self.unexpected())
             }
             ([name], true) if self.eat_operator("(") => {

@@ -42,7 +42,7 @@ pub struct Parser {
     counted: (usize, u32),
     /// Each alias that is being read, and where its text ends.
     expanding: Vec<(String, usize)>,
-    alias_expansions: u32,
+    pub(super) alias_expansions: u32,
     /// Where an alias that ends in a blank ends. The word after it may be an alias too.
     pub(super) alias_follows: Option<usize>,
 }

@@ -10,7 +10,7 @@ use crate::changes::compare;
 use crate::history::{LEFT, Queue};
 use crate::objects::{Commit, Id, Person};
 use crate::repo::{Paths, Repo, short_name};
-use crate::report::{SUMMARIES, report};
+use crate::report::{SUMMARIES, counted, report};
 
 const OPTIONS: &str = "# n|max-count= oneline format|pretty= date= all author= grep= i|regexp-ignore-case since|after= \
     until|before= reverse first-parent no-merges merges p|patch s|no-patch U|unified= stat numstat shortstat name-only \
@@ -203,6 +203,8 @@ async fn expand(repo: &Repo<'_>, options: &Options, commit: &Commit, mut templat
                 .map_or(String::new(), |names| format!(" ({names})")),
             "an" | "cn" => person.name.clone(),
             "ae" | "ce" => person.email.clone(),
+            "ar" | "cr" => age(repo, person),
+            "ad" | "cd" if options.value("date") == Some("relative") => age(repo, person),
             "ad" | "cd" => date(person, options.value("date").unwrap_or("default"))?,
             "ai" | "ci" => date(person, "iso")?,
             "aI" | "cI" => date(person, "iso-strict")?,
@@ -250,4 +252,26 @@ pub fn date(person: &Person, style: &str) -> Result<String> {
         .unwrap_or(Offset::UTC);
     Ok(time::at_seconds(person.seconds, &TimeZone::fixed(offset))
         .map_or(String::new(), |at| time::strftime(format, &at)))
+}
+
+fn age(repo: &Repo, person: &Person) -> String {
+    let elapsed = ((repo.files.machine.host.now_ms() / 1000) as i64).saturating_sub(person.seconds);
+    let Ok(seconds) = usize::try_from(elapsed.min(i32::MAX.into())) else { return "in the future".into() };
+    let minutes = (seconds + 30) / 60;
+    let hours = (minutes + 30) / 60;
+    let days = (hours + 12) / 24;
+    let months = (days * 24 + 365) / 730;
+    let span = match days {
+        _ if seconds < 90 => counted(seconds, "second"),
+        _ if minutes < 90 => counted(minutes, "minute"),
+        _ if hours < 36 => counted(hours, "hour"),
+        ..14 => counted(days, "day"),
+        14..70 => counted((days + 3) / 7, "week"),
+        70..365 => counted((days + 15) / 30, "month"),
+        365..1825 if !months.is_multiple_of(12) => {
+            format!("{}, {}", counted(months / 12, "year"), counted(months % 12, "month"))
+        }
+        _ => counted((days + 183) / 365, "year"),
+    };
+    span + " ago"
 }

@@ -20,7 +20,8 @@ pub const COMMANDS: &[Command] = &[command!("git", run, 128)];
 
 type Result<T> = std::result::Result<T, Failure>;
 
-const USAGE: &str = "This git only reads, with status, diff, log, show, blame, ls-files, branch and rev-parse.\n\
+const USAGE: &str = "This git only reads, with status, diff, log, show, blame, ls-files, branch, tag, remote, \
+    merge-base, rev-list and rev-parse.\n\
     The user commits with their own tools. To restore a file use `git show HEAD:FILE > FILE`, and to apply a patch `patch -p1`.\n";
 
 fn damaged(what: &str) -> Failure {
@@ -51,6 +52,10 @@ async fn subcommand(repo: Result<Repo<'_>>, name: &str, args: &[String]) -> Outc
         "blame" => blame::run(&repo?, args).await,
         "log" | "show" => log::run(&repo?, args, name == "show").await,
         "ls-files" => listings::files(&repo?, args).await,
+        "tag" => listings::tags(&repo?, args).await,
+        "remote" => listings::remotes(&repo?, args).await,
+        "merge-base" => listings::merge_base(&repo?, args).await,
+        "rev-list" => log::list(&repo?, args).await,
         "branch" => listings::branches(&repo?, args).await,
         "rev-parse" => listings::revisions(&repo?, args).await,
         _ => Err(format!("`git {name}` is not available. {USAGE}").into()),

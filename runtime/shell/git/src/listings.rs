@@ -1,6 +1,9 @@
-//! `git ls-files`, `git branch` and `git rev-parse`.
+//! The subcommands that list files, refs or ids.
+
+use std::collections::BTreeSet;
 
 use deskhand_shell_kit::Outcome;
+use deskhand_shell_patterns::Wildcard;
 
 use crate::repo::{Repo, short_name};
 use crate::report::quote;
@@ -71,4 +74,56 @@ pub async fn revisions(repo: &Repo<'_>, args: &[String]) -> Outcome {
         });
     }
     repo.process.out.print(&lines.into_iter().map(|line| line + "\n").collect::<String>()).await.map(|()| 0)
+}
+
+pub async fn tags(repo: &Repo<'_>, args: &[String]) -> Outcome {
+    let options = crate::parse(args, "l|list")?;
+    if !options.has("l") && !options.operands.is_empty() {
+        return Err(format!("tag only lists here. {}", crate::USAGE).into());
+    }
+    let is_wanted = |name: &&str| {
+        options.operands.is_empty() || options.operands.iter().any(|pattern| Wildcard::new(pattern).is_match(name))
+    };
+    let names = repo.refs.keys().filter_map(|name| name.strip_prefix("refs/tags/")).filter(is_wanted);
+    repo.process.out.print(&names.flat_map(|name| [name, "\n"]).collect::<String>()).await.map(|()| 0)
+}
+
+pub async fn remotes(repo: &Repo<'_>, args: &[String]) -> Outcome {
+    let options = crate::parse(args, "v|verbose")?;
+    if !options.operands.is_empty() {
+        return Err(format!("remote only lists here. {}", crate::USAGE).into());
+    }
+    let names: BTreeSet<&str> =
+        repo.config.lines().filter_map(|line| line.trim().strip_prefix("[remote \"")?.strip_suffix("\"]")).collect();
+    for name in names {
+        let address = |key| repo.config(&format!("remote \"{name}\""), key).map(without_credentials);
+        let fetch = address("url").unwrap_or_default();
+        let push = address("pushurl").unwrap_or(fetch.clone());
+        let lines = if options.has("v") {
+            format!("{name}\t{fetch} (fetch)\n{name}\t{push} (push)\n")
+        } else {
+            format!("{name}\n")
+        };
+        repo.process.out.print(&lines).await?;
+    }
+    Ok(0)
+}
+
+/// A token may stand where the user's name does, so all that precedes the host goes.
+fn without_credentials(address: &str) -> String {
+    match address.split_once("://") {
+        Some((scheme, rest)) => format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or_default()),
+        None => address.into(),
+    }
+}
+
+pub async fn merge_base(repo: &Repo<'_>, args: &[String]) -> Outcome {
+    let options = crate::parse(args, "is-ancestor")?;
+    let [left, right] = &options.operands[..] else { return Err("merge-base takes two commits".into()) };
+    let left = repo.commit(repo.resolve(left).await?).await?.id;
+    match repo.sides(left, repo.resolve(right).await?).await?.1 {
+        base if options.has("is-ancestor") => Ok((base != Some(left)).into()),
+        Some(base) => repo.process.out.print(&format!("{base}\n")).await.map(|()| 0),
+        None => Ok(1),
+    }
 }

@@ -6,7 +6,7 @@ use deskhand_shell_kit::{Options, Outcome};
 use deskhand_shell_patterns::{Dialect, Regex, Syntax};
 
 use crate::Result;
-use crate::changes::compare;
+use crate::changes::{Change, compare};
 use crate::history::{LEFT, Queue};
 use crate::objects::{Commit, Id, Person};
 use crate::repo::{Paths, Repo, short_name};
@@ -14,7 +14,7 @@ use crate::report::{SUMMARIES, counted, report};
 
 const OPTIONS: &str = "# n|max-count= oneline format|pretty= date= all author= grep= i|regexp-ignore-case since|after= \
     until|before= reverse first-parent no-merges merges p|patch s|no-patch U|unified= stat numstat shortstat name-only \
-    name-status w|ignore-all-space b|ignore-space-change decorate no-decorate no-color";
+    name-status w|ignore-all-space b|ignore-space-change decorate no-decorate no-color S=";
 
 pub async fn run(repo: &Repo<'_>, args: &[String], is_show: bool) -> Outcome {
     let (options, paths) = crate::parse_with_paths(repo, args, OPTIONS).await?;
@@ -72,9 +72,7 @@ pub async fn run(repo: &Repo<'_>, args: &[String], is_show: bool) -> Outcome {
             .for_each(|line| put!(out, "    {}\n", line.trim_end()));
         let is_merge = commit.parents.len() > 1 && !options.has("first-parent");
         if (wants_patch || has_summary) && !options.has("s") && (is_show || !is_merge) {
-            let [old, new] = repo.differing([repo.tree_of(commit.parents.first()).await?, commit.tree], &paths).await?;
-            let text =
-                report(repo, &options, &repo.with_renames(compare(&old, &new, false)).await?, wants_patch).await?;
+            let text = report(repo, &options, &changes(repo, &options, &commit, &paths).await?, wants_patch).await?;
             if is_merge {
                 repo.process.warn("this is a merge, so it is compared with its first parent").await;
             }
@@ -86,6 +84,41 @@ pub async fn run(repo: &Repo<'_>, args: &[String], is_show: bool) -> Outcome {
         repo.process.out.write(&out).await?;
     }
     Ok(0)
+}
+
+pub async fn list(repo: &Repo<'_>, args: &[String]) -> Outcome {
+    let spec =
+        "count # n|max-count= author= grep= i since|after= until|before= reverse first-parent no-merges merges S=";
+    let (options, paths) = crate::parse_with_paths(repo, args, spec).await?;
+    if options.operands.is_empty() {
+        return Err("rev-list needs a revision".into());
+    }
+    let ids = select(repo, &options, &options.operands, &paths).await?;
+    let text = if options.has("count") {
+        format!("{}\n", ids.len())
+    } else {
+        ids.iter().map(|id| format!("{id}\n")).collect()
+    };
+    repo.process.out.print(&text).await.map(|()| 0)
+}
+
+/// What a commit changed. With `-S`, only the files in which that text came or went, and no private ones.
+async fn changes(repo: &Repo<'_>, options: &Options, commit: &Commit, paths: &Paths) -> Result<Vec<Change>> {
+    let [old, new] = repo.differing([repo.tree_of(commit.parents.first()).await?, commit.tree], paths).await?;
+    let all = repo.with_renames(compare(&old, &new, false)).await?;
+    let Some(sought) = options.value("S") else { return Ok(all) };
+    let count = |text: &[u8]| match options.has("i") {
+        true => memchr::memmem::find_iter(&text.to_ascii_lowercase(), &sought.to_ascii_lowercase()).count(),
+        false => memchr::memmem::find_iter(text, sought).count(),
+    };
+    let mut picked = Vec::new();
+    for change in all {
+        let differs = count(&repo.content(&change, 0).await?) != count(&repo.content(&change, 1).await?);
+        if differs && !repo.is_private(&change.paths[0]).await && !repo.is_private(&change.paths[1]).await {
+            picked.push(change);
+        }
+    }
+    Ok(picked)
 }
 
 async fn show_file(repo: &Repo<'_>, revision: &str, typed: &str) -> Result<()> {
@@ -162,6 +195,9 @@ async fn select(repo: &Repo<'_>, options: &Options, words: &[String], paths: &Pa
         }
         for parent in parents {
             queue.add(repo, parent).await?;
+        }
+        if is_shown && options.has("S") {
+            is_shown = commit.parents.len() < 2 && !changes(repo, options, &commit, paths).await?.is_empty();
         }
         is_shown &= !options.has("author")
             || authors.is_match(format!("{} <{}>", commit.author.name, commit.author.email).as_bytes())?;

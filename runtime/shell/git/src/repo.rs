@@ -24,7 +24,7 @@ pub struct Repo<'a> {
     pub refs: BTreeMap<String, Id>,
     /// Where the symbolic refs lead.
     pub links: BTreeMap<String, String>,
-    config: String,
+    pub config: String,
     shallow: String,
 }
 

@@ -24,6 +24,7 @@ const LINES: &str = "status;status -sb;status --porcelain -uall;-C src status -s
     log --pretty=format:%h|%an|%ad|%s|%b|%p --date=iso --reverse;log --grep=^m --no-merges --name-only;show side;\
     log --first-parent --format=%H%d;log --since=2020-01-03T00:00:00Z --oneline;show --stat -p HEAD~2;show HEAD~3:old;\
     blame HEAD src/a;blame src/new;blame -s -L 299,+5 src/a;\
+    tag;merge-base v1 side;merge-base --is-ancestor main side;rev-list --count HEAD;log -Sx -p;\
     show nope;ls-files;ls-files -o --exclude-standard;branch -a;rev-parse --abbrev-ref HEAD;rev-parse --short HEAD^^2";
 
 /// The real disk, on which `.env` is private.
@@ -125,6 +126,9 @@ fn it_prints_what_git_prints_keeps_secrets_and_survives_damage() {
     {
         assert!(!ours(dir, line).1.contains("SECRET"), "git {line}");
     }
+    real(dir, "git remote add o https://ann:SECRET@example.com/r", "");
+    assert_eq!(ours(dir, "remote -v").1, "o\thttps://example.com/r (fetch)\no\thttps://example.com/r (push)\n");
+    assert_eq!(ours(dir, "log -SSECRET").1, "");
     assert_eq!(ours(dir, "commit -m x").0, 128);
     let mut random = fastrand::Rng::with_seed(5);
     for path in real(dir, "chmod -R u+w .git; ls $PWD/.git/index $PWD/.git/objects/pack/*", "").1.lines() {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{Cursor, Write};
 
 use deskhand_shell_formats::time::{self, TimeZone};
+use deskhand_shell_kit::system::absolute;
 use deskhand_shell_kit::walk::{Detail, Step, walk};
 use deskhand_shell_kit::{
     Failure, FileErrorKind, FileOp, MAX_HELD_BYTES, Options, Outcome, Process, Reader, Stat, text,
@@ -269,7 +270,7 @@ impl<'a> Job<'a> {
                         continue;
                     }
                 };
-                let full = confined(&found.path) + if found.is_dir { "/" } else { "" };
+                let full = confined(&absolute("/", &found.path)) + if found.is_dir { "/" } else { "" };
                 let fits = |pattern: &Wildcard| pattern.is_match(&full) || pattern.is_match(&found.path);
                 let (name, whole) = (
                     if options.has("j") { base_name(&full) } else { &full }.to_string(),

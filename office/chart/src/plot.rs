@@ -54,11 +54,19 @@ pub fn shows_labels(chart: &Chart) -> bool {
     })
 }
 
+/// Long figures around a circle run into each other and into the legend.
+fn shows_shares(chart: &Chart) -> bool {
+    matches!(chart.kind, Kind::Pie | Kind::Doughnut) && chart.format.is_none() && is_large(chart)
+}
+
+fn is_large(chart: &Chart) -> bool {
+    chart.series.iter().flat_map(|series| series.values.iter().flatten()).any(|it| it.abs() >= 1000.0)
+}
+
 pub fn number_format(chart: &Chart) -> String {
-    let is_large = chart.series.iter().flat_map(|series| series.values.iter().flatten()).any(|it| it.abs() >= 1000.0);
     let is_long = |value: &f64| value.to_string().split_once('.').is_some_and(|(_, decimals)| decimals.len() > 4);
     let is_ragged = chart.series.iter().flat_map(|series| series.values.iter().flatten()).any(is_long);
-    let usual = match (is_large, is_ragged) {
+    let usual = match (is_large(chart), is_ragged) {
         (true, _) => "#,##0",
         (false, true) => "0.0##",
         (false, false) => "General",
@@ -113,11 +121,15 @@ fn labels(chart: &Chart, look: &Look) -> String {
         Kind::Line | Kind::Scatter => (Some("t"), look.ink()),
         Kind::Doughnut | Kind::Area => (None, look.background()),
     };
+    let (format, value, share) = if shows_shares(chart) {
+        (r#"<c:numFmt formatCode="0%" sourceLinked="0"/>"#.into(), 0, 1)
+    } else {
+        (number_format(chart), 1, 0)
+    };
     format!(
-        "<c:dLbls>{}<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{}{}<c:showLegendKey val=\"0\"/>\
-         <c:showVal val=\"1\"/><c:showCatName val=\"0\"/><c:showSerName val=\"0\"/><c:showPercent val=\"0\"/>\
-         <c:showBubbleSize val=\"0\"/></c:dLbls>",
-        number_format(chart),
+        "<c:dLbls>{format}<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{}{}<c:showLegendKey val=\"0\"/>\
+         <c:showVal val=\"{value}\"/><c:showCatName val=\"0\"/><c:showSerName val=\"0\"/>\
+         <c:showPercent val=\"{share}\"/><c:showBubbleSize val=\"0\"/></c:dLbls>",
         look.text(&ink, r#" wrap="none""#),
         position.map(|position| format!(r#"<c:dLblPos val="{position}"/>"#)).unwrap_or_default(),
     )
@@ -154,4 +166,23 @@ fn cached(format: Option<&str>, formula: &str, values: impl ExactSizeIterator<It
     let format = format.map(|code| format!("<c:formatCode>{}</c:formatCode>", escape(code))).unwrap_or_default();
     let cache = format!(r#"<c:{kind}Cache>{format}<c:ptCount val="{count}"/>{points}</c:{kind}Cache>"#);
     format!("<c:{kind}Ref><c:f>{}</c:f>{cache}</c:{kind}Ref>", escape(formula))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pie_of_long_figures_shows_shares_unless_it_has_a_format() {
+        let cases =
+            [("pie", 5000, "null", 1), ("pie", 50, "null", 0), ("pie", 5000, "\"0\"", 0), ("bar", 5000, "null", 0)];
+        for (kind, value, format, share) in cases {
+            let json = format!(
+                r#"{{"type":"{kind}","format":{format},"categories":["A"],"series":[{{"values":[{value}]}}]}}"#
+            );
+            let xml = labels(&Chart::parse(&json).unwrap(), &Look::default());
+            assert!(xml.contains(&format!(r#"<c:showPercent val="{share}"/>"#)), "{json}");
+            assert!(xml.contains(&format!(r#"<c:showVal val="{}"/>"#, 1 - share)), "{json}");
+        }
+    }
 }

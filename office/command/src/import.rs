@@ -15,9 +15,11 @@ repeated headers and total rows are left out. Read stderr: it reports all that w
   --json            an array of row objects, for jq
   --md              a Markdown table with formatted numbers, for a report
   --source COLUMN   add a column that names each row's file
+  --rename OLD=NEW  stack a column that some files name otherwise (repeat for more)
 
 What is ambiguous is an error that names one of these:
-  --dates dmy|mdy   --decimal point|comma   --totals keep|drop
+  --dates dmy|mdy   --decimal point|comma   (a column that proves the opposite keeps its own)
+  --totals keep|drop
   --text COLUMN, --number COLUMN   set a column's type (repeat for more)
   --header N        the line that names the columns, or 0 for none
   --lenient         keep rows and cells that do not fit

@@ -50,6 +50,36 @@ fn an_ambiguous_column_waits_for_its_flag() {
 }
 
 #[test]
+fn a_flag_for_one_file_does_not_spoil_a_file_that_proves_the_opposite() {
+    let folder = Folder::with("us.csv", "Due,Cost\n03/13/2025,2.5\n03/01/2025,1.250\n")
+        .and("eu.csv", "Due;Cost\n05/09/2025;1.250\n");
+    let printed = folder.ok("import us.csv eu.csv --dates dmy --decimal comma");
+    assert_eq!(printed.stdout, "Due,Cost\n2025-03-13,2.5\n2025-03-01,1.25\n2025-09-05,1250\n");
+    assert_has(&printed.stderr, &["despite --dates dmy", "despite --decimal comma", "as --dates dmy says"]);
+    let mixed = "Due\n13/02/2025\n02/14/2025\n01/02/2025\n";
+    imports(mixed, "--dates dmy", "Due\n2025-02-13\n2025-02-14\n2025-02-01\n", &["line 3"]);
+}
+
+#[test]
+fn eight_digits_are_a_date_only_among_dates() {
+    let folder = Folder::with("a.csv", "Due,N\n2025-09-30,1\n").and("b.csv", "Due,N\n20251028,20251028\n20251101,3\n");
+    assert_eq!(folder.ok("import a.csv b.csv").stdout, "Due,N\n2025-09-30,1\n2025-10-28,20251028\n2025-11-01,3\n");
+    refuses("Due\n2025-09-30\n2025-10-01\n20251341\n", &["\"20251341\" on line 4"]);
+}
+
+#[test]
+fn a_column_with_two_names_is_reported_once_and_can_be_renamed() {
+    let folder =
+        Folder::with("a.csv", "Item,Qty\nA,1\n").and("b.csv", "Item,Qty\nB,2\n").and("c.csv", "Item,Units\nC,3\n");
+    let report = folder.ok("import a.csv b.csv c.csv").stderr;
+    assert_has(&report, &["\"Units\" is only in c.csv", "--rename", "c.csv: has no column \"Qty\""]);
+    assert_eq!(report.matches("has no column").count(), 1);
+    assert_eq!(folder.ok("import a.csv b.csv c.csv --rename units=Qty").stdout, "Item,Qty\nA,1\nB,2\nC,3\n");
+    folder.fails("import a.csv --rename Item=Qty", &["a.csv", "has both"]);
+    folder.fails("import a.csv --rename Item", &["OLD=NEW"]);
+}
+
+#[test]
 fn doubt_is_settled_by_the_nearest_evidence_and_reported() {
     imports("Mass;Cost\n1.250;2,5\n", "", "Mass,Cost\n1250,2.5\n", &["other columns", "--decimal point"]);
     imports("Mass,Cost\n\"1,250\",1.250\n", "", "Mass,Cost\n1250,1.25\n", &["\"1,250\" as 1250"]);

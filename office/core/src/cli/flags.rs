@@ -88,11 +88,18 @@ impl Flags {
             "--header" => options.header = Some(self.parsed("a line number, or 0 for none", |line| line.parse().ok())?),
             "--text" => options.text_columns.push(self.value()?),
             "--number" => options.number_columns.push(self.value()?),
+            "--rename" => options.renames.push(self.parsed("two column names, as OLD=NEW", renaming)?),
             "--lenient" => options.lenient = true,
             _ => return self.text_option(options),
         }
         Ok(())
     }
+}
+
+fn renaming(value: &str) -> Option<(String, String)> {
+    let (old, new) = value.split_once('=')?;
+    let (old, new) = (old.trim(), new.trim());
+    (!old.is_empty() && !new.is_empty()).then(|| (old.into(), new.into()))
 }
 
 fn separator(value: &str) -> Option<u8> {

@@ -51,6 +51,17 @@ pub fn read(text: &str) -> Option<[Option<Value>; 2]> {
     readings.iter().any(Option::is_some).then_some(readings)
 }
 
+/// `20260403`, as text or as a sheet's number. It may be an amount, so it counts only in a column with other dates.
+pub fn compact(cell: &Value) -> Option<NaiveDate> {
+    let digits: u32 = match cell {
+        Value::Text(text) if text.len() == 8 => text.parse().ok()?,
+        Value::Number(number) if number.value.fract() == 0.0 => number.value as u32,
+        _ => return None,
+    };
+    let year = Some(digits / 10_000).filter(|year| (1900..2200).contains(year))?;
+    NaiveDate::from_ymd_opt(year as i32, digits / 100 % 100, digits % 100)
+}
+
 /// A short cut for the commonest spelling.
 fn iso_day(text: &str) -> Option<NaiveDate> {
     let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes() else { return None };

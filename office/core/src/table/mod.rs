@@ -158,6 +158,8 @@ pub struct Options {
     pub keep_totals: Option<bool>,
     pub text_columns: Vec<String>,
     pub number_columns: Vec<String>,
+    /// Old and new names of columns, applied before files are stacked.
+    pub renames: Vec<(String, String)>,
     /// Keeps rows and cells that do not fit, with a note instead of an error.
     pub lenient: bool,
     /// The name of a column to add that says where each row came from.

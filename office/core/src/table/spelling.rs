@@ -48,7 +48,20 @@ pub fn settle(
         Err(Error::new(format!("column {} {problem}", quoted(name)), next_step))
     };
     let doubt = match (own.proof, own.doubt, chosen) {
-        (proof, _, Some(chosen)) => {
+        (proof, doubt, Some(chosen)) => {
+            // A flag is passed for one file of many. To obey it against proof would misread only some of the cells.
+            if let (None, Some(row)) = (proof[chosen], proof[1 - chosen]) {
+                let (name, cell, answer) = (quoted(name), source.describe(row, column), answers[1 - chosen]);
+                let flag = flags[chosen];
+                notes.push(format!(
+                    "column {name}: {cell} can only be read with {answer}, so the whole column was, despite {flag}"
+                ));
+                return Ok(1 - chosen);
+            }
+            if let (None, Some(row), true) = (proof[chosen], doubt, sources.len() > 1) {
+                let (name, cell, answer) = (quoted(name), source.describe(row, column), answers[chosen]);
+                notes.push(format!("column {name}: read {cell} with {answer}, as {} says", flags[chosen]));
+            }
             if let Some(row) = proof[1 - chosen] {
                 let (cell, answer) = (source.describe(row, column), answers[1 - chosen]);
                 notes.push(format!("column {}: {cell} can only be read with {answer}, and was", quoted(name)));

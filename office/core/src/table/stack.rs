@@ -25,7 +25,8 @@ impl Source {
         let (name, separator, row_word) = (grid.name.clone(), grid.separator, grid.row_word());
         let has_types = grid.origin != Origin::Text;
         let mut notes = Vec::new();
-        let table = layout::cut(grid, options, &mut notes).map_err(|error| error.about(&name))?;
+        let mut table = layout::cut(grid, options, &mut notes).map_err(|error| error.about(&name))?;
+        rename(&mut table.columns, options, &mut notes).map_err(|error| error.about(&name))?;
         let surveys = Survey::of_columns(&table.rows, table.columns.len(), has_types);
         Ok(Self { name, row_word, places: Vec::new(), notes, separator, table, surveys, kinds: Vec::new() })
     }
@@ -35,6 +36,20 @@ impl Source {
         let row = &self.table.rows[row];
         format!("{} on {} {}", quoted(&row.cell(column).to_string()), self.row_word, row.line)
     }
+}
+
+fn rename(columns: &mut [String], options: &Options, notes: &mut Vec<String>) -> Result<()> {
+    for (old, new) in &options.renames {
+        let find = |wanted: &str| columns.iter().position(|name| name_key(name) == name_key(wanted));
+        let Some(column) = find(old) else { continue };
+        if find(new).is_some_and(|other| other != column) {
+            let cause = format!("it has both a column {} and a column {}", quoted(old), quoted(new));
+            return Err(Error::new(cause, "Leave out that --rename, and combine them with coalesce in `office query`"));
+        }
+        notes.push(format!("took column {} as {}", quoted(&columns[column]), quoted(new)));
+        columns[column].clone_from(new);
+    }
+    Ok(())
 }
 
 /// Column names match whatever their case and spacing.
@@ -60,6 +75,7 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
     check_size(rows.saturating_mul(columns.len()), 0)?;
     let mut table = Table { columns, rows: Vec::with_capacity(rows) };
     let several = sources.len() > 1;
+    let rare = rare_columns(&sources, &table.columns, notes);
     let mut parts = Vec::new();
     for source in sources {
         parts.push((source.name.clone(), table.rows.len()..table.rows.len() + source.table.rows.len()));
@@ -67,7 +83,7 @@ pub fn stack(grids: Vec<Grid>, options: &Options, notes: &mut Vec<String>) -> Re
             notes.push(format!("{}: {}", source.name, count(source.table.rows.len(), "row")));
         }
         notes.extend(source.notes.iter().map(|note| format!("{}: {note}", source.name)));
-        append(&mut table, source, options.source.is_some(), notes);
+        append(&mut table, source, &rare, options.source.is_some(), notes);
     }
     for (column, kind) in kinds.into_iter().enumerate() {
         match kind {
@@ -164,11 +180,30 @@ fn convert_cells(sources: &mut [Source], options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn append(table: &mut Table, source: Source, with_source: bool, notes: &mut Vec<String>) {
+/// Marks the columns that most files lack, and reports each once instead of once for every such file.
+fn rare_columns(sources: &[Source], columns: &[String], notes: &mut Vec<String>) -> Vec<bool> {
+    let mut holders = vec![Vec::new(); columns.len()];
+    for source in sources {
+        source.places.iter().for_each(|&place| holders[place].push(&source.name));
+    }
+    let is_rare = |(name, holders): (&String, Vec<&String>)| {
+        let is_rare = holders.len() * 2 < sources.len();
+        if is_rare {
+            let (name, holders) = (quoted(name), listed(holders, 4));
+            notes.push(format!(
+                "column {name} is only in {holders}; if it is another column's other name, pass --rename OLD=NEW"
+            ));
+        }
+        is_rare
+    };
+    columns.iter().zip(holders).map(is_rare).collect()
+}
+
+fn append(table: &mut Table, source: Source, rare: &[bool], with_source: bool, notes: &mut Vec<String>) {
     let width = table.columns.len();
-    let mut present = vec![false; width];
-    source.places.iter().for_each(|&place| present[place] = true);
-    let missing = table.columns.iter().zip(present).filter(|(_, present)| !present);
+    let mut excused = rare.to_vec();
+    source.places.iter().for_each(|&place| excused[place] = true);
+    let missing = table.columns.iter().zip(excused).filter(|(_, excused)| !excused);
     let missing = listed(missing.map(|(name, _)| quoted(name)), 8);
     if !missing.is_empty() {
         notes.push(format!("{}: has no column {missing}, so those cells are empty", source.name));

@@ -78,6 +78,8 @@ pub struct Tally {
     /// One bit for each count of digits seen among the bare numbers.
     lengths: u32,
     dates: usize,
+    /// Numbers such as 20260403.
+    compact_dates: usize,
     booleans: usize,
     identifiers: usize,
     /// Texts like "A12" or "7-B".
@@ -92,6 +94,7 @@ impl Tally {
         self.numbers_stored_as_text += other.numbers_stored_as_text;
         self.lengths |= other.lengths;
         self.dates += other.dates;
+        self.compact_dates += other.compact_dates;
         self.booleans += other.booleans;
         self.identifiers += other.identifiers;
         self.codes += other.codes;
@@ -99,6 +102,10 @@ impl Tally {
     }
 
     pub fn kind(&self, purpose: Purpose) -> Kind {
+        if self.dates > 0 && self.numbers > 0 && self.compact_dates == self.numbers {
+            let dates = self.dates + self.numbers;
+            return Self { dates, numbers: 0, bare_numbers: 0, compact_dates: 0, ..*self }.kind(purpose);
+        }
         let all_bare = self.bare_numbers == self.numbers;
         let long_and_alike =
             self.numbers > 1 && self.lengths.is_power_of_two() && self.lengths >= 1 << LEAST_CODE_DIGITS;
@@ -155,6 +162,7 @@ impl Survey {
 
     fn add(&mut self, row: usize, cell: &Value, has_types: bool) {
         let tally = &mut self.tally;
+        tally.compact_dates += usize::from(date::compact(cell).is_some());
         match cell {
             Value::Empty => {}
             Value::Bool(_) => tally.booleans += 1,

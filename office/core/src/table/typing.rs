@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::stack::{Source, is_among};
 use super::survey::{Kind, MOST_EXACT_DIGITS, classify};
-use super::{Number, Options, Purpose, Role, Row, Table, Unit, Value};
+use super::{Number, Options, Purpose, Role, Row, Table, Unit, Value, date};
 use crate::error::{Error, Result};
 use crate::text::{count, listed, quoted, shell_word};
 
@@ -110,6 +110,9 @@ fn make_text(cell: &mut Value) {
 }
 
 fn typed(cell: &Value, kind: Kind, reading: usize, only_this_kind: bool) -> Option<Value> {
+    if let Some(day) = (kind == Kind::Date).then(|| date::compact(cell)).flatten() {
+        return Some(Value::Date(day));
+    }
     let (found, mut readings) = match cell {
         Value::Text(text) => classify(text),
         Value::Number(_) => return (kind == Kind::Number).then(|| cell.clone()),

@@ -1,82 +1,118 @@
 //! The parts of git that read. The repository is reached through the process's files, so the draft is seen.
 
+mod arguments;
+mod attributes;
 mod blame;
+mod cat_file;
 mod changes;
+mod color;
+mod config;
+mod dates;
+mod describe;
 mod diff;
+mod grep;
 mod history;
 mod listings;
 mod log;
+mod mailmap;
 mod objects;
+mod others;
+mod paths;
+mod privacy;
+mod refs;
+mod renames;
 mod repo;
-mod report;
+mod rev_parse;
+mod revisions;
+mod settings;
 mod status;
 mod store;
 
 use deskhand_shell_kit::{Command, Failure, Options, Outcome, Process, command};
 
-use repo::{Paths, Repo};
+use repo::Repo;
 
 pub const COMMANDS: &[Command] = &[command!("git", run, 128)];
 
 type Result<T> = std::result::Result<T, Failure>;
 
-const USAGE: &str = "This git only reads, with status, diff, log, show, blame, ls-files, branch, tag, remote, \
-    merge-base, rev-list and rev-parse.\n\
-    The user commits with their own tools. To restore a file use `git show HEAD:FILE > FILE`, and to apply a patch `patch -p1`.\n";
+const USAGE: &str = "\
+This git only reads. The user commits with their own tools.
+  Changes   status, diff, stash list, stash show
+  History   log, show, blame, shortlog, reflog, describe, rev-list, merge-base
+  Files     grep, ls-files, ls-tree, cat-file, check-ignore
+  Refs      branch, tag, rev-parse, for-each-ref, show-ref, symbolic-ref
+  Settings  config --get, config --list, remote
+An option that it lacks is an error, which lists those that it has.
+To restore a file use `git show HEAD:FILE > FILE`, and to apply a patch `patch -p1`.
+";
 
 fn damaged(what: &str) -> Failure {
     format!("{what} is damaged. The user can check the repository with `git fsck`").into()
 }
 
+/// For what would write, and for what we lack.
+fn writes(words: &str) -> Failure {
+    format!("`git {words}` is not available. {USAGE}").into()
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 async fn run(process: &Process) -> Outcome {
-    let global = Options::parse(&process.args, "+ C= P|no-pager no-optional-locks")?;
-    let mut files = process.context.clone();
-    for dir in global.values("C") {
-        files.names(dir).await.map_err(Failure::about(dir))?;
-        files.cwd = files.absolute(dir).into();
-    }
-    let outcome = match global.operands.split_first().map(|(name, args)| (name.as_str(), args)) {
-        _ if global.has("version") => process.out.print("git version 2.47.0 (Deskhand, read-only)\n").await.map(|()| 0),
-        None | Some(("help", _)) => process.out.print(USAGE).await.map(|()| 0),
-        Some((name, args)) => subcommand(Repo::open(process, files).await, name, args).await,
-    };
+    let outcome = start(process).await;
     let Err(Failure::Said(message)) = outcome else { return outcome };
     process.print_error(&format!("fatal: {}\n", message.trim_end())).await;
     Ok(128)
 }
 
-async fn subcommand(repo: Result<Repo<'_>>, name: &str, args: &[String]) -> Outcome {
+async fn start(process: &Process) -> Outcome {
+    let global = Options::parse(&process.args, "+ C= c= P|no-pager no-optional-locks")?;
+    let mut files = process.context.clone();
+    for dir in global.values("C") {
+        files.names(dir).await.map_err(Failure::about(dir))?;
+        files.cwd = files.absolute(dir).into();
+    }
+    let (name, args) = global.operands.split_first().map_or(("help", &[][..]), |(name, args)| (name.as_str(), args));
+    if global.has("version") || name == "version" {
+        return process.out.print("git version 2.47.0 (Deskhand, read-only)\n").await.map(|()| 0);
+    } else if global.has("help") || name == "help" || args.first().is_some_and(|arg| arg == "--help") {
+        return process.out.print(USAGE).await.map(|()| 0);
+    }
+    let overrides = settings::overrides(global.values("c"))?;
+    let needs_none = name == "diff" && args.iter().any(|arg| arg == "--no-index");
+    let repo = if needs_none { Ok(Repo::empty(process, files).await) } else { Repo::open(process, files).await };
+    let repo = repo.map(|mut repo| {
+        repo.configure(overrides);
+        repo
+    });
     match name {
-        "status" => status::run(&repo?, args).await,
-        "diff" => diff::run(&repo?, args).await,
+        "diff" if needs_none => diff::without_index(&repo?, args).await,
         "blame" => blame::run(&repo?, args).await,
-        "log" | "show" => log::run(&repo?, args, name == "show").await,
+        "branch" => refs::branches(&repo?, args).await,
+        "cat-file" => cat_file::run(&repo?, args).await,
+        "check-ignore" => listings::check_ignore(&repo?, args).await,
+        "config" => settings::config(&repo?, args).await,
+        "describe" => describe::run(&repo?, args).await,
+        "diff" => diff::run(&repo?, args).await,
+        "for-each-ref" => refs::for_each(&repo?, args).await,
+        "grep" => grep::run(&repo?, args).await,
+        "log" => log::run(&repo?, args).await,
         "ls-files" => listings::files(&repo?, args).await,
-        "tag" => listings::tags(&repo?, args).await,
-        "remote" => listings::remotes(&repo?, args).await,
-        "merge-base" => listings::merge_base(&repo?, args).await,
-        "rev-list" => log::list(&repo?, args).await,
-        "branch" => listings::branches(&repo?, args).await,
-        "rev-parse" => listings::revisions(&repo?, args).await,
-        _ => Err(format!("`git {name}` is not available. {USAGE}").into()),
+        "ls-tree" => listings::tree(&repo?, args).await,
+        "merge-base" => rev_parse::merge_base(&repo?, args).await,
+        "reflog" => log::reflog(&repo?, args).await,
+        "remote" => settings::remotes(&repo?, args).await,
+        "rev-list" => log::rev_list(&repo?, args).await,
+        "rev-parse" => rev_parse::run(&repo?, args).await,
+        "shortlog" => log::shortlog(&repo?, args).await,
+        "show" => log::show(&repo?, args).await,
+        "show-ref" => refs::show(&repo?, args).await,
+        "stash" => log::stash(&repo?, args).await,
+        "status" => status::run(&repo?, args).await,
+        "symbolic-ref" => rev_parse::symbolic_ref(&repo?, args).await,
+        "tag" => refs::tags(&repo?, args).await,
+        _ => Err(writes(name)),
     }
-}
-
-fn parse(args: &[String], spec: &'static str) -> Result<Options> {
-    let options = Options::parse(args, spec)?;
-    if options.has("help") || options.has("version") { Err(USAGE.into()) } else { Ok(options) }
-}
-
-/// Leaves the revisions as the operands. Without `--`, the paths start at the first operand that is no revision.
-async fn parse_with_paths(repo: &Repo<'_>, args: &[String], spec: &'static str) -> Result<(Options, Paths)> {
-    let dashes = args.iter().position(|arg| arg == "--");
-    let mut options = parse(&args[..dashes.unwrap_or(args.len())], spec)?;
-    let mut paths = dashes.map_or(Vec::new(), |at| args[at + 1..].to_vec());
-    while let Some(last) = options.operands.last().filter(|_| dashes.is_none())
-        && repo.resolve(last).await.is_err()
-        && (last.contains('*') || last.starts_with(":!") || repo.files.stat(last).await.is_ok())
-    {
-        paths.extend(options.operands.pop());
-    }
-    Ok((options, repo.paths(&paths)?))
 }

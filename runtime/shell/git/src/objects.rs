@@ -18,6 +18,10 @@ pub const SUBMODULE: u32 = 0o160000;
 pub struct Id(pub [u8; 20]);
 
 impl Id {
+    /// Every repository has it, stored or not.
+    pub const EMPTY_TREE: Self =
+        Self(*b"\x4b\x82\x5d\xc6\x42\xcb\x6e\xb9\xa0\x60\xe5\x4b\xf8\xd6\x92\x88\xfb\xee\x49\x04");
+
     pub fn parse(hex: &str) -> Option<Self> {
         let bytes: Option<Vec<u8>> =
             (0..20).map(|at| u8::from_str_radix(hex.get(2 * at..2 * at + 2)?, 16).ok()).collect();
@@ -62,7 +66,7 @@ pub struct Object {
     pub data: Rc<Vec<u8>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Person {
     pub name: String,
     pub email: String,
@@ -72,7 +76,11 @@ pub struct Person {
 }
 
 impl Person {
-    fn parse(line: &str) -> Option<Self> {
+    pub fn identity(&self) -> String {
+        format!("{} <{}>", self.name, self.email)
+    }
+
+    pub fn parse(line: &str) -> Option<Self> {
         let (name, rest) = line.split_once('<')?;
         let (email, rest) = rest.split_once('>')?;
         let (seconds, zone) = rest.trim().split_once(' ')?;
@@ -86,7 +94,7 @@ impl Person {
 }
 
 /// Also an annotated tag, whose `tree` is what it points to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Commit {
     pub id: Id,
     pub tree: Id,
@@ -94,6 +102,7 @@ pub struct Commit {
     pub author: Person,
     pub committer: Person,
     pub message: String,
+    pub tag_name: String,
 }
 
 impl Commit {
@@ -104,6 +113,7 @@ impl Commit {
         for (name, value) in headers.lines().filter_map(|line| line.split_once(' ')) {
             match name {
                 "tree" | "object" => commit.tree = Id::parse(value)?,
+                "tag" => commit.tag_name = value.into(),
                 "parent" => commit.parents.push(Id::parse(value)?),
                 "author" | "tagger" => commit.author = Person::parse(value).unwrap_or_default(),
                 "committer" => commit.committer = Person::parse(value).unwrap_or_default(),
@@ -112,6 +122,18 @@ impl Commit {
         }
         Some(commit)
     }
+
+    /// The first paragraph on one line, and what follows the blank lines after it.
+    pub fn subject_and_body(&self) -> (String, String) {
+        let is_blank = |line: &&str| line.trim_ascii().is_empty();
+        let mut lines = self.message.split_inclusive('\n').skip_while(is_blank);
+        let subject: Vec<_> = lines.by_ref().take_while(|line| !is_blank(line)).map(str::trim_ascii_end).collect();
+        (subject.join(" "), lines.skip_while(is_blank).collect())
+    }
+
+    pub fn subject(&self) -> String {
+        self.subject_and_body().0
+    }
 }
 
 /// A mode of 0 means that there is no file.
@@ -119,6 +141,27 @@ impl Commit {
 pub struct File {
     pub mode: u32,
     pub id: Id,
+    /// For a submodule on disk.
+    pub has_edits: bool,
+    pub has_untracked: bool,
+}
+
+impl File {
+    pub fn new(mode: u32, id: Id) -> Self {
+        Self { mode, id, ..Self::default() }
+    }
+
+    pub fn kind(self) -> Kind {
+        match self.mode {
+            TREE => Kind::Tree,
+            SUBMODULE => Kind::Commit,
+            _ => Kind::Blob,
+        }
+    }
+
+    pub fn is_regular(self) -> bool {
+        self.mode >> 12 == 0o10
+    }
 }
 
 pub type Files = BTreeMap<String, File>;
@@ -130,7 +173,7 @@ pub fn parse_tree(mut data: &[u8]) -> Option<Files> {
         let end = memchr::memchr(0, data)?;
         let head = text::decode(&data[..end]);
         let (mode, name) = head.split_once(' ')?;
-        let file = File { mode: u32::from_str_radix(mode, 8).ok()?, id: Id::from_start(&data[end + 1..])? };
+        let file = File::new(u32::from_str_radix(mode, 8).ok()?, Id::from_start(&data[end + 1..])?);
         files.insert(if file.mode == TREE { format!("{name}/") } else { name.into() }, file);
         data = &data[end + 21..];
     }
@@ -140,8 +183,8 @@ pub fn parse_tree(mut data: &[u8]) -> Option<Files> {
 #[derive(Default)]
 pub struct Entry {
     pub file: File,
-    /// In a conflict, a bit for each of the base, ours and theirs.
-    pub stages: u8,
+    /// In a conflict, the base, ours and theirs.
+    pub conflict: Option<Box<[File; 3]>>,
     /// The size and time of the file on disk when git last saw it.
     pub size: u32,
     pub modified_ms: u64,
@@ -149,6 +192,20 @@ pub struct Entry {
     pub is_unwatched: bool,
     /// Added with `-N`.
     pub is_intended: bool,
+}
+
+impl Entry {
+    pub fn stage(&self, number: usize) -> Option<File> {
+        match (&self.conflict, number) {
+            (None, 0) => Some(self.file),
+            (Some(files), 1..=3) => Some(files[number - 1]).filter(|file| file.mode != 0),
+            _ => None,
+        }
+    }
+
+    pub fn versions(&self) -> impl Iterator<Item = File> {
+        (0..4).filter_map(|number| self.stage(number))
+    }
 }
 
 pub type Index = BTreeMap<String, Entry>;
@@ -168,9 +225,13 @@ pub fn parse_index(mut data: &[u8]) -> Option<Index> {
         path.extend_from_slice(data.split_off(..memchr::memchr(0, data)?)?);
         data.split_off(..if version == 4 { 1 } else { 8 - (before - data.len()) % 8 })?;
         let entry = index.entry(text::decode(&path).into()).or_default();
+        let file = File::new(field(6), Id::from_start(&fixed[40..])?);
+        if let Some(stage) = (flags as usize >> 12 & 3).checked_sub(1) {
+            entry.conflict.get_or_insert_default()[stage] = file;
+        }
         *entry = Entry {
-            file: File { mode: field(6), id: Id::from_start(&fixed[40..])? },
-            stages: entry.stages | (1 << (flags >> 12 & 3)) >> 1,
+            file,
+            conflict: entry.conflict.take(),
             size: field(9),
             modified_ms: u64::from(field(2)) * 1000 + u64::from(field(3)) / 1_000_000,
             is_unwatched: flags & 0x8000 != 0 || more_flags & 0x4000 != 0,

@@ -28,6 +28,10 @@ pub struct Store {
     windows: RefCell<HashMap<Place, Rc<Vec<u8>>>>,
     unpacked: RefCell<HashMap<Place, Object>>,
     cached_bytes: Cell<usize>,
+    /// The least length of a short id, if one was asked for.
+    pub digits: Cell<Option<usize>>,
+    /// The loose objects, by their first byte.
+    loose: RefCell<HashMap<u8, BTreeSet<String>>>,
 }
 
 impl Store {
@@ -42,6 +46,8 @@ impl Store {
             windows: RefCell::default(),
             unpacked: RefCell::default(),
             cached_bytes: Cell::new(0),
+            digits: Cell::new(None),
+            loose: RefCell::default(),
         }
     }
 
@@ -111,6 +117,9 @@ impl Store {
 
     pub async fn read(&self, id: Id) -> Result<Object> {
         self.files.machine.breathe().await;
+        if id == Id::EMPTY_TREE {
+            return Ok(Object { kind: Kind::Tree, data: Rc::default() });
+        }
         for pack in (0..self.paths.len()).step_by(2) {
             if let Some(offset) = self.offset(pack, id).await? {
                 return self.unpack(pack, offset).await;
@@ -190,9 +199,12 @@ impl Store {
 
     /// Ids among which are the nearest on each side of `id`, and how many objects are packed.
     async fn neighbours(&self, id: Id) -> Result<(BTreeSet<String>, u64)> {
-        let names = self.files.names(&format!("{}/{:02x}", self.dir, id.0[0])).await.unwrap_or_default();
-        let (mut ids, mut total): (BTreeSet<_>, _) =
-            (names.iter().map(|(name, _)| format!("{:02x}{name}", id.0[0])).collect(), 0);
+        let first = id.0[0];
+        if !self.loose.borrow().contains_key(&first) {
+            let names = self.files.names(&format!("{}/{first:02x}", self.dir)).await.unwrap_or_default();
+            self.loose.borrow_mut().insert(first, names.iter().map(|(name, _)| format!("{first:02x}{name}")).collect());
+        }
+        let (mut ids, mut total) = (self.loose.borrow()[&first].clone(), 0);
         for pack in (0..self.paths.len()).step_by(2) {
             let (position, count) = self.position(pack, id).await?;
             total += count;
@@ -218,7 +230,8 @@ impl Store {
             .filter_map(|other| other.bytes().zip(hex.bytes()).position(|(a, b)| a != b))
             .max()
             .unwrap_or(0);
-        Ok(hex[..((64 - total.leading_zeros()).div_ceil(2).max(7) as usize).max(shared + 1)].into())
+        let usual = (64 - total.leading_zeros()).div_ceil(2).max(7) as usize;
+        Ok(hex[..self.digits.get().unwrap_or(usual).max(shared + 1).clamp(4, 40)].into())
     }
 }
 

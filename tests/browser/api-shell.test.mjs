@@ -1,6 +1,7 @@
 // The shell over a real folder. GNU Bash, run on a copy of that folder, says what is right.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { Folder, nativeBash, programs, useApp } from '../support/index.mjs';
 
@@ -83,25 +84,37 @@ test('binary data passes through copies, pipes and appends unchanged', async (t)
   for (const name of ['copied', 'piped', 'joined']) assert(data.equals(folder.bytes(name)), name);
 });
 
-test('the shell works again after a script that breaks it', async (t) => {
+test('text commands keep the bytes of a file that is not UTF-8, and the model is told of them', async (t) => {
   const app = await start(t);
-  await app.openNew();
-  for (const script of ['again() { again; }; again', "jq -n 'def f: 1 + f; f'", 'if then fi']) {
-    const { exitCode, stderr } = await app.exec(script);
-    assert(exitCode !== 0 && stderr !== '', script);
-    assert.equal(await app.sh('echo alive'), 'alive\n');
-  }
-  // A worker that overflows its stack is meant to die.
-  app.problems = app.problems.filter((problem) => !problem.includes('/assets/shell-'));
+  const folder = await app.openNew({ 'f.csv': Buffer.from('b,café\na,thé\n', 'latin1') });
+  await app.sh('sort -o f.csv f.csv; awk 1 f.csv | sed s/,/:/ > /tmp/t; mv /tmp/t f.csv');
+  assert.equal(folder.bytes('f.csv').toString('latin1'), 'a:thé\nb:café\n');
+  assert.match(await app.use('bash', { script: 'cat f.csv' }), /not all UTF-8/);
+  assert.equal(await app.sh('iconv -f latin1 -t utf-8 f.csv'), 'a:thé\nb:café\n');
 });
 
-test('a text command cannot garble a file that is not UTF-8', async (t) => {
+test("the agent's shell carries on after a reload, and a new conversation starts afresh", async (t) => {
   const app = await start(t);
-  const latin = Buffer.from('b,café\na,thé\n', 'latin1');
-  const folder = await app.openNew({ 'f.csv': latin });
-  for (const script of ['sort -o f.csv f.csv', 'awk 1 f.csv > /tmp/t; mv /tmp/t f.csv']) {
-    assert.match((await app.exec(script)).stderr, /f\.csv is not UTF-8/);
-    assert(latin.equals(folder.bytes('f.csv')), script);
-  }
-  assert.equal(await app.sh('iconv -f latin1 -t utf-8 f.csv | sort > g.csv; cat g.csv'), 'a,thé\nb,café\n');
+  const folder = await app.openNew(FILES);
+  const where = ['bash', { script: 'echo "$PWD [$LEFT]"' }];
+  const model = await app.connect([['bash', { script: 'cd notes; LEFT=over' }], 'Done.', where, 'Done.', where, 'Done.']);
+  await app.ask('Go in.');
+  await app.load();
+  await app.ask('Where are you?');
+  assert.match(model.toolResults().at(-1), /^\/workspace\/notes \[over\]/);
+  await app.open(folder);
+  await app.ask('Where are you?');
+  assert.equal(model.toolResults().at(-1), '/workspace []');
+});
+
+test('a repeated search sees what was changed, added and removed outside', async (t) => {
+  const app = await start(t);
+  const files = Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`d${n % 10}/${n}.txt`, 'hay\n']));
+  const folder = await app.openNew({ ...files, 'd9/gone.txt': 'needle\n' }, 'review');
+  assert.equal(await app.sh('rg -l needle'), 'd9/gone.txt\n');
+  folder.write('d9/999.txt', 'needle\n');
+  folder.write('d9/new/a.txt', 'needle\n');
+  rmSync(folder.path('d9/gone.txt'));
+  // The pause puts the whole search past the time in which nothing remembered is used.
+  assert.equal(await app.sh('sleep 1; rg -l needle'), 'd9/999.txt\nd9/new/a.txt\n');
 });

@@ -14,14 +14,20 @@ use futures::future::{Either, select};
 use crate::browser::js::{new_id, sleep};
 use crate::session::Session;
 
+const ALIASES: &str = "alias ls='ls --color=auto' grep='grep --color=auto' diff='diff --color=auto' ll='ls -l'\n";
 const FRAME_MS: u32 = 30;
 /// More than the page keeps of one command.
 const MAX_FRAME_BYTES: usize = 512 << 10;
 
-#[derive(Default)]
 pub struct Terminal {
     state: RefCell<ShellState>,
     running: RefCell<Option<oneshot::Sender<()>>>,
+}
+
+impl Default for Terminal {
+    fn default() -> Self {
+        Self { state: ShellState { script: ALIASES.into(), ..ShellState::default() }.into(), running: RefCell::default() }
+    }
 }
 
 impl Terminal {

@@ -7,12 +7,16 @@ use crate::command::Run;
 use crate::repo;
 use crate::setup::{Tools, WASM};
 
+/// It makes scanning text several times faster. A profile cannot set compiler flags, so it is given here.
+const SIMD: &str = r#"--config=target.wasm32-unknown-unknown.rustflags=["-Ctarget-feature=+simd128"]"#;
+
 /// Builds the one binary of `package` and returns its wasm.
 pub fn binary(tools: &Tools, package: &str, profile: &str) -> Result<Vec<u8>> {
     eprintln!("Building {package} ({profile})");
     let output = tools
         .command("cargo")
         .args(["build", "--target", WASM, "--profile", profile, "--package", package])
+        .args((profile == "shell").then_some(SIMD))
         .arg("--message-format=json-render-diagnostics")
         .read()?;
     let mut messages = output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());

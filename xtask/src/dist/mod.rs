@@ -26,7 +26,7 @@ pub enum Mode {
 }
 
 /// Each program that runs in a worker of its own, from the package `NAME-worker`, and its cargo profile.
-const PROGRAMS: [(&str, &str); 3] = [("shell", "programs"), ("office", "programs"), ("pdf", "pdf")];
+const PROGRAMS: [(&str, &str); 3] = [("shell", "shell"), ("office", "programs"), ("pdf", "pdf")];
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
 pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {

@@ -44,6 +44,7 @@ pub struct Start {
 
 pub struct Finished {
     pub status: i32,
+    pub cwd: String,
     /// A script that restores the directory, variables, functions and aliases.
     pub session: Option<String>,
 }
@@ -67,8 +68,9 @@ impl Shell {
             let status = shell.finish(ending).await;
             let session = session.map(|_| shell.session(&fresh));
             let _ = shell.deliver().await;
+            let cwd = shell.context.cwd.to_string();
             drop(shell);
-            (Finished { status, session }, shared.settle().await)
+            (Finished { status, cwd, session }, shared.settle().await)
         };
         let (mut finished, notes) = shared.drive(main).await;
         if shared.is_stopped() {

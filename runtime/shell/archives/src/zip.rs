@@ -145,7 +145,9 @@ fn add(
         packer.write_all(bytes)?;
         let (packed, size) = (packer.finish()?, bytes.len() as u64);
         if let Some(saved @ 1..) = size.checked_sub(packed.compressed_size()) {
-            return writer.add_prepared_file(packed).map(|()| format!("deflated {}%", (1 + 200 * saved / size) / 2));
+            return writer
+                .add_prepared_file(packed)
+                .map(|()| format!("deflated {}%", (200 * saved / size).div_ceil(2)));
         }
     }
     let options = options.compression_method(CompressionMethod::Stored);

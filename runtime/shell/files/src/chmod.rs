@@ -53,7 +53,7 @@ pub async fn run(process: &Process) -> Outcome {
     let mut status = 0;
     for path in paths {
         let steps = walk(process, path, Detail::Stats, |_| options.has("R")).await;
-        let mut results = steps.map(|step| one(step)).buffered(IN_FLIGHT);
+        let mut results = steps.map(&one).buffered(IN_FLIGHT);
         while let Some(done) = results.next().await {
             status |= tell(process, done.map_err(|error| if options.has("f") { String::new() } else { error })).await?;
         }

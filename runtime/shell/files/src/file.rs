@@ -62,7 +62,7 @@ pub async fn run(process: &Process) -> Outcome {
         let padding = " ".repeat(widest.saturating_sub(name.width()));
         Ok(if options.has("b") { answer + "\n" } else { format!("{name}{separator}{padding} {answer}\n") })
     };
-    each(process, AT_ONCE, paths.iter().map(|path| one(path))).await
+    each(process, AT_ONCE, paths.iter().map(&one)).await
 }
 
 async fn examine(process: &Process, path: &str) -> Result<Kind, FileError> {

@@ -23,7 +23,7 @@ pub async fn run(process: &Process) -> Outcome {
             let told = make_all(process, path, announcement).await?;
             set_mode(process, path, mode).await.map(|()| told)
         };
-        return each(process, 1, operands.iter().map(|path| one(path))).await;
+        return each(process, 1, operands.iter().map(&one)).await;
     }
     if options.has("D") {
         let dir = options.value("t").unwrap_or(parent(&operands[operands.len() - 1]));
@@ -56,5 +56,5 @@ pub async fn run(process: &Process) -> Outcome {
         }
         Ok(told + &line_if(options.has("v"), format!("{} -> {}{note}", quoted(from), quoted(to))))
     };
-    each(process, 1, pairs(process, &options, false).await?.iter().map(|pair| one(pair))).await
+    each(process, 1, pairs(process, &options, false).await?.iter().map(&one)).await
 }

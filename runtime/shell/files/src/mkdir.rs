@@ -29,7 +29,7 @@ pub async fn run(process: &Process) -> Outcome {
         }
         Ok(told)
     };
-    each(process, 1, required(&options.operands)?.iter().map(|path| one(path))).await
+    each(process, 1, required(&options.operands)?.iter().map(&one)).await
 }
 
 pub async fn make(process: &Process, path: &str, parents: bool) -> Result<(), FileError> {

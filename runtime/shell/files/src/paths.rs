@@ -90,5 +90,5 @@ pub async fn readlink(process: &Process) -> Outcome {
         let complaint = |error| if options.has("v") { format!("{path}: {error}") } else { String::new() };
         Ok(resolved.map_err(complaint)? + end)
     };
-    each(process, IN_FLIGHT, required(&options.operands)?.iter().map(|path| one(path))).await
+    each(process, IN_FLIGHT, required(&options.operands)?.iter().map(&one)).await
 }

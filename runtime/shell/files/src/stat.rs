@@ -36,7 +36,7 @@ pub async fn run(process: &Process) -> Outcome {
         let subject = Subject { process, path, stat, zone: &zone };
         Ok(subject.describe(&text::encode(format), has_escapes) + if has_escapes { "" } else { "\n" })
     };
-    each(process, IN_FLIGHT, required(&options.operands)?.iter().map(|path| one(path))).await
+    each(process, IN_FLIGHT, required(&options.operands)?.iter().map(&one)).await
 }
 
 struct Subject<'a> {

@@ -48,7 +48,7 @@ pub async fn run(process: &Process) -> Outcome {
         }
         Ok(String::new())
     };
-    each(process, IN_FLIGHT, options.operands.iter().map(|path| one(path))).await
+    each(process, IN_FLIGHT, options.operands.iter().map(&one)).await
 }
 
 /// `[[CC]YY]MMDDhhmm[.ss]` as `-d` would take it.

@@ -114,13 +114,14 @@ impl<'a> Transfer<'a> {
         let process = self.process;
         let [source_name, target_name] = [from, to].map(quoted);
         let earlier = self.made.borrow().get(&process.absolute(to).to_lowercase()).cloned();
+        let is_up_to_date = self.options.has("u") && !source.is_dir && target.modified_ms >= source.modified_ms;
         if self.guard == Some("n") {
             return Ok(None);
         } else if is_same_file(process, from, to).await {
             return Err(format!("{source_name} and {target_name} are the same file"));
-        } else if self.options.has("u") && !source.is_dir && target.modified_ms >= source.modified_ms {
-            return Ok(None);
-        } else if self.guard == Some("i") && !confirms(process, &format!("overwrite {target_name}")).await {
+        } else if is_up_to_date
+            || (self.guard == Some("i") && !confirms(process, &format!("overwrite {target_name}")).await)
+        {
             return Ok(None);
         } else if self.backup.is_none() && source.is_dir && !target.is_dir {
             return Err(format!("cannot overwrite non-directory {target_name} with directory {source_name}"));

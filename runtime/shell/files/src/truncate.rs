@@ -42,7 +42,7 @@ pub async fn run(process: &Process) -> Outcome {
         bytes.resize(new, 0);
         process.write(path, bytes).await.map_err(failed).map(|()| String::new())
     };
-    each(process, 1, required(&options.operands)?.iter().map(|path| one(path))).await
+    each(process, 1, required(&options.operands)?.iter().map(&one)).await
 }
 
 /// The size of a file that is to be made in memory, if it may be.

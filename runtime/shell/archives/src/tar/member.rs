@@ -60,6 +60,12 @@ impl Member {
         })
     }
 
+    /// The `tar` crate would give such a file's map and data as if they were its contents.
+    pub fn is_pax_sparse(entry: &mut Entry<impl Read>) -> bool {
+        let mut records = entry.pax_extensions().into_iter().flatten().flatten().flatten();
+        records.any(|record| record.key_bytes().starts_with(b"GNU.sparse."))
+    }
+
     /// The blocks that come before the contents.
     pub fn header(&self, is_pax: bool) -> io::Result<Vec<u8>> {
         let block = |name: &[u8], kind, size| {

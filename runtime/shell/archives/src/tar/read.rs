@@ -99,6 +99,11 @@ async fn read_members(job: &Job<'_>, bytes: &[u8], root: &str, unpacker: &mut Un
         }
         match member.kind {
             _ if options.has("t") => {}
+            _ if Member::is_pax_sparse(&mut entry) => {
+                unpacker
+                    .fail(&format!("{name}: Cannot extract a sparse file. Make the archive without --sparse"))
+                    .await;
+            }
             '-' if options.has("O") => pour(process, entry, member.stat.size, &process.out).await?,
             _ if options.has("O") => {}
             _ if climbs(&name) => unpacker.fail(&format!("{}: Member name contains '..'", member.name)).await,

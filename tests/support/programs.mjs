@@ -34,6 +34,7 @@ export const programs = {
     ...inWindowsPrograms('LibreOffice/program/soffice.com'),
   ),
   pdftotext: firstPresent(...onPath('pdftotext')),
+  git: firstPresent(...onPath('git')),
   // macOS has an old Bash and BSD's tools, and on Windows `bash` may start a subsystem that sees other paths.
   bash: process.platform === 'linux' ? firstPresent(...onPath('bash')) : undefined,
   gawk: firstPresent(...onPath('gawk')),

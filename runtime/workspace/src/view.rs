@@ -104,8 +104,9 @@ impl Workspace {
     /// Part of a file is too little to base a write on, so it does not count as seen.
     pub async fn read_range(&self, actor: &Actor, path: &str, at: u64, length: u32) -> Result<Vec<u8>, FileError> {
         let path = self.resolve(path).await?;
-        let stat = self.existing(&path).await?;
+        // First, so that `git` learns that a deleted file is private too.
         self.check_not_private(actor, &path)?;
+        let stat = self.existing(&path).await?;
         let range = at.min(stat.size)..at.saturating_add(length.into()).min(stat.size);
         match self.drafted(&path) {
             _ if stat.is_dir => Err(FileErrorKind::IsDir.into()),

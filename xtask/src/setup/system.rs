@@ -17,10 +17,11 @@ pub enum System {
 
 /// A program, by its name in tests/support/programs.mjs, and its package for apt, Homebrew and winget.
 /// GNU Bash judges the shell only on Linux, so its helpers are needed only there.
-const PROGRAMS: [(&str, &str, Option<&str>, Option<&str>); 5] = [
+const PROGRAMS: [(&str, &str, Option<&str>, Option<&str>); 6] = [
     ("chromium", "chromium", Some("google-chrome"), Some("Google.Chrome")),
     ("libreoffice", "libreoffice-common", Some("libreoffice"), Some("TheDocumentFoundation.LibreOffice")),
     ("pdftotext", "poppler-utils", Some("poppler"), Some("oschwartz10612.Poppler")),
+    ("git", "git", Some("git"), Some("Git.Git")),
     ("gawk", "gawk", None, None),
     ("jq", "jq", None, None),
 ];
@@ -103,7 +104,7 @@ mod tests {
 
     #[test]
     fn one_command_installs_just_what_is_missing() {
-        let found = serde_json::json!({ "chromium": "/somewhere/chrome" });
+        let found = serde_json::json!({ "chromium": "/somewhere/chrome", "git": "/somewhere/git" });
         let command = |system| advice(system, &missing_packages(system, &found)).lines().last().unwrap().to_owned();
         assert_eq!(command(System::Mac), "    brew install libreoffice poppler");
         assert_eq!(

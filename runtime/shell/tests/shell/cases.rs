@@ -1,11 +1,12 @@
 //! The cases that were recorded from the real programs. tests/shell/cases.mjs describes their format.
 
-use std::panic::catch_unwind;
-use std::{env, fs};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
 
 use deskhand_protocol::ProjectSettings;
 
-use crate::Desk;
+use crate::{Desk, Ran};
 
 /// `CASES=awk` runs only the files with that in their name.
 #[test]
@@ -32,15 +33,22 @@ fn check(case: &str) -> Option<String> {
         Some((status, quoted)) => (status, serde_json::from_str(quoted).unwrap()),
         None => (heading, lines.to_string()),
     };
-    let run = || {
-        let desk = Desk::new(&[]);
-        desk.workspace.configure(&ProjectSettings { private_files: Vec::new(), ..ProjectSettings::default() });
-        desk.run(&format!("{script}\n"))
-    };
-    let Ok(ran) = catch_unwind(run) else { return Some(format!("{name}: panicked")) };
+    let Some(ran) = run(format!("{script}\n")) else { return Some(format!("{name}: panicked or never ended")) };
     match (ran.stdout == stdout && ran.status.to_string() == status, name.contains("[gap: ")) {
         (true, true) => Some(format!("{name}: this gap is closed, so take the mark off")),
         (false, false) => Some(format!("{name}\n{script}\n  wanted {status} {stdout:?}\n  got    {} {:?}\n  stderr {:?}", ran.status, ran.stdout, ran.stderr)),
         _ => None,
     }
+}
+
+/// On a thread of its own, so that a script that hangs is named.
+fn run(script: String) -> Option<Ran> {
+    let (send, ran) = mpsc::channel();
+    let work = move || {
+        let desk = Desk::new(&[]);
+        desk.workspace.configure(&ProjectSettings { private_files: Vec::new(), ..ProjectSettings::default() });
+        send.send(desk.run(&script))
+    };
+    thread::Builder::new().stack_size(16 << 20).spawn(work).unwrap();
+    ran.recv_timeout(Duration::from_secs(60)).ok()
 }

@@ -26,7 +26,10 @@ pub struct Terminal {
 
 impl Default for Terminal {
     fn default() -> Self {
-        Self { state: ShellState { script: ALIASES.into(), ..ShellState::default() }.into(), running: RefCell::default() }
+        Self {
+            state: ShellState { script: ALIASES.into(), ..ShellState::default() }.into(),
+            running: RefCell::default(),
+        }
     }
 }
 

@@ -26,14 +26,18 @@ struct Console {
 pub fn open(system: &Rc<dyn System>, is_terminal: bool) -> (Stream, Stream, impl Future<Output = Output> + use<>) {
     let (on_flood, flood) = oneshot::channel();
     let budget = Rc::new(Budget { printed: Cell::new(0), on_flood: Cell::new(Some(on_flood)) });
-    let stream = |channel| Stream::new(Console { system: system.clone(), channel, is_terminal, budget: budget.clone() });
+    let stream =
+        |channel| Stream::new(Console { system: system.clone(), channel, is_terminal, budget: budget.clone() });
     let flooded = async {
         if flood.await.is_err() {
             // The script has closed both, and may go on without them.
             std::future::pending::<()>().await;
         }
         let limit = MAX_PRINTED_BYTES >> 20;
-        Output::failure(1, format!("bash: stopped, as the output passed {limit} MB. Send it to a file, or through `head`\n"))
+        Output::failure(
+            1,
+            format!("bash: stopped, as the output passed {limit} MB. Send it to a file, or through `head`\n"),
+        )
     };
     (stream(Channel::Stdout), stream(Channel::Stderr), flooded)
 }

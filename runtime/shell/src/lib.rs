@@ -28,8 +28,14 @@ const COMMANDS: &[&[Command]] = &[
     &[command!("office", office::run)],
 ];
 
-const ENVIRONMENT: [(&str, &str); 6] =
-    [("HOME", ROOT), ("LANG", "C.UTF-8"), ("PATH", "/usr/bin:/bin"), ("SHELL", "/bin/bash"), ("TMPDIR", TMP), ("USER", "user")];
+const ENVIRONMENT: [(&str, &str); 6] = [
+    ("HOME", ROOT),
+    ("LANG", "C.UTF-8"),
+    ("PATH", "/usr/bin:/bin"),
+    ("SHELL", "/bin/bash"),
+    ("TMPDIR", TMP),
+    ("USER", "user"),
+];
 
 /// Runs the job's script. What it prints goes to [`System::print`].
 pub async fn run(job: &Job, system: Rc<dyn System>, host: Rc<dyn Host>) -> Output {
@@ -43,9 +49,15 @@ pub async fn run(job: &Job, system: Rc<dyn System>, host: Rc<dyn Host>) -> Outpu
     let (stdout, stderr, flooded) = console::open(&system, job.columns.is_some());
     let stdin = if job.stdin.is_empty() { Stream::null() } else { Stream::of_bytes(job.stdin.clone()) };
     let machine = Machine::new(system, host);
-    let start = Start { cwd: job.cwd.clone(), env, streams: [(0, stdin), (1, stdout), (2, stderr)].into(), machine: machine.clone() };
+    let start = Start {
+        cwd: job.cwd.clone(),
+        env,
+        streams: [(0, stdin), (1, stdout), (2, stderr)].into(),
+        machine: machine.clone(),
+    };
     let shell = Shell { commands: COMMANDS.concat(), advice: advice::instead_of };
-    let (script, session) = (job.args.first().map_or("", String::as_str), job.session.as_ref().map(|state| state.script.as_str()));
+    let (script, session) =
+        (job.args.first().map_or("", String::as_str), job.session.as_ref().map(|state| state.script.as_str()));
     let output = match select(pin!(shell.run(script, session, start)), pin!(flooded)).await {
         Either::Left((finished, _)) => Output {
             exit_code: finished.status,

@@ -176,10 +176,8 @@ impl Workspace {
 
     /// What is at a resolved path.
     pub(crate) async fn lookup(&self, path: &str) -> Result<Option<Stat>, FileError> {
-        if path::is_mount(path) {
-            return Ok(Some(DIR));
-        }
         let stat = match self.lookup_in_draft(path) {
+            _ if path::is_mount(path) => Some(DIR),
             Some(stat) => stat,
             None => self.folder.stat(path).await?,
         };

@@ -2,6 +2,7 @@
 
 use deskhand_shell_kit::{Outcome, Process, pipe};
 
+const USAGE: &str = "Usage: zgrep [GREP'S OPTIONS] PATTERN [FILE]...";
 const SHORT_WITH_VALUE: &str = "ABCDXdefm";
 const LONG_WITH_VALUE: [&str; 7] =
     ["--regexp", "--file", "--max-count", "--context", "--after-context", "--before-context", "--binary-files"];
@@ -10,7 +11,9 @@ pub async fn run(process: &Process) -> Outcome {
     let (mut flags, mut paths, mut has_pattern) = (Vec::new(), Vec::new(), false);
     let mut args = process.args.iter().cloned();
     while let Some(arg) = args.next() {
-        if arg == "--" {
+        if arg == "--help" {
+            return process.out.print(&format!("{USAGE}\n")).await.map(|()| 0);
+        } else if arg == "--" {
             paths.extend(args.by_ref());
         } else if arg == "-" || !arg.starts_with('-') {
             paths.push(arg);
@@ -25,7 +28,7 @@ pub async fn run(process: &Process) -> Outcome {
         }
     }
     if !has_pattern && paths.is_empty() {
-        return Err("missing pattern. Usage: zgrep [GREP'S OPTIONS] PATTERN [FILE]...".into());
+        return Err(format!("missing pattern. {USAGE}").into());
     } else if !has_pattern {
         flags.extend(["-e".into(), paths.remove(0)]);
     }

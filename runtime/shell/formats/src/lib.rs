@@ -1,7 +1,7 @@
 //! Numbers and dates as the shell's commands read and print them.
 
 pub mod escapes;
+pub mod mode;
 pub mod printf;
 pub mod size;
 pub mod time;
-pub mod mode;

@@ -36,7 +36,10 @@ fn check(case: &str) -> Option<String> {
     let Some(ran) = run(format!("{script}\n")) else { return Some(format!("{name}: panicked or never ended")) };
     match (ran.stdout == stdout && ran.status.to_string() == status, name.contains("[gap: ")) {
         (true, true) => Some(format!("{name}: this gap is closed, so take the mark off")),
-        (false, false) => Some(format!("{name}\n{script}\n  wanted {status} {stdout:?}\n  got    {} {:?}\n  stderr {:?}", ran.status, ran.stdout, ran.stderr)),
+        (false, false) => Some(format!(
+            "{name}\n{script}\n  wanted {status} {stdout:?}\n  got    {} {:?}\n  stderr {:?}",
+            ran.status, ran.stdout, ran.stderr
+        )),
         _ => None,
     }
 }

@@ -23,7 +23,13 @@ fn a_runaway_ends_with_a_message_and_keeps_what_was_written() {
 
 #[test]
 fn timeout_ends_a_loop_that_never_waits() {
-    for command in ["bash -c 'while :; do :; done'", "awk 'BEGIN { while (1); }'", "sed ':a; ba' <<< x", "yes > /dev/null", "cat /dev/zero > /dev/null"] {
+    for command in [
+        "bash -c 'while :; do :; done'",
+        "awk 'BEGIN { while (1); }'",
+        "sed ':a; ba' <<< x",
+        "yes > /dev/null",
+        "cat /dev/zero > /dev/null",
+    ] {
         assert_eq!(Desk::new(&[]).run(&format!("timeout 0.05 {command}")).status, 124, "{command}");
     }
 }

@@ -41,7 +41,12 @@ impl Desk {
     }
 
     fn run(self: &Rc<Self>, script: &str) -> Ran {
-        let job = Job { args: vec![script.into()], cwd: ROOT.into(), session: self.session.borrow().clone(), ..Job::default() };
+        let job = Job {
+            args: vec![script.into()],
+            cwd: ROOT.into(),
+            session: self.session.borrow().clone(),
+            ..Job::default()
+        };
         self.workspace.refresh();
         let end = block_on(deskhand_shell::run(&job, self.clone(), self.clone()));
         if end.session.is_some() {

@@ -36,7 +36,10 @@ impl deskhand_shell::Host for Browser {
 
     fn time_zone(&self) -> String {
         let options = Intl::DateTimeFormat::default().resolved_options();
-        Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_else(|| "UTC".into())
+        Reflect::get(&options, &"timeZone".into())
+            .ok()
+            .and_then(|zone| zone.as_string())
+            .unwrap_or_else(|| "UTC".into())
     }
 
     fn random(&self, bytes: &mut [u8]) {

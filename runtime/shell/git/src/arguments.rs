@@ -44,6 +44,14 @@ pub async fn take_paths(repo: &Repo<'_>, args: &[String], options: &mut Options,
 pub async fn parse_with_paths(repo: &Repo<'_>, args: &[String], spec: &'static str) -> Result<(Options, Paths)> {
     let mut options = parse(args, spec)?;
     let paths = repo.paths(&take_paths(repo, args, &mut options, 0).await)?;
+    if options.given.iter().any(|(name, _)| *name == "not") {
+        let [before, _] = args.split(|arg| arg == "--not").collect::<Vec<_>>()[..] else {
+            return Err("--not may be given once here".into());
+        };
+        for word in options.operands.iter_mut().skip(parse(before, spec)?.operands.len()) {
+            *word = word.strip_prefix('^').map_or(format!("^{word}"), String::from);
+        }
+    }
     Ok((options, paths))
 }
 

@@ -22,6 +22,8 @@ pub enum Source {
     Objects,
     /// The new side is on disk.
     WorkTree,
+    /// The old side is on disk.
+    ReversedWorkTree,
     /// Both sides are on disk, and need not be in the repository.
     Files,
 }
@@ -46,6 +48,18 @@ impl Change {
     /// The name that lists give, which for a deleted file is the old one.
     pub fn path(&self) -> &String {
         &self.paths[usize::from(self.files[1].mode != 0)]
+    }
+
+    pub fn reverse(&mut self) {
+        self.paths.reverse();
+        self.files.reverse();
+        if self.source == Source::WorkTree {
+            self.source = Source::ReversedWorkTree;
+        }
+    }
+
+    pub fn is_on_disk(&self, side: usize) -> bool {
+        self.source == Source::Files || self.source == [Source::ReversedWorkTree, Source::WorkTree][side]
     }
 
     pub fn letter(&self) -> char {
@@ -178,7 +192,7 @@ impl Repo<'_> {
                 .into_bytes()
                 .into(),
             (_, Source::Files) => self.files.read(path).await.map_err(Failure::about(path))?.into(),
-            (_, Source::WorkTree) if side == 1 && !is_staged() => self.read_work_file(path).await?.into(),
+            _ if change.is_on_disk(side) && !is_staged() => self.read_work_file(path).await?.into(),
             _ => self.store.read(file.id).await?.data,
         })
     }

@@ -27,6 +27,7 @@ mod revisions;
 mod settings;
 mod status;
 mod store;
+mod work_trees;
 
 use deskhand_shell_kit::{Command, Failure, Options, Outcome, Process, command};
 
@@ -38,11 +39,11 @@ type Result<T> = std::result::Result<T, Failure>;
 
 const USAGE: &str = "\
 This git only reads. The user commits with their own tools.
-  Changes   status, diff, stash list, stash show
+  Changes   status, diff, diff-tree, stash list, stash show
   History   log, show, blame, shortlog, reflog, describe, rev-list, merge-base
   Files     grep, ls-files, ls-tree, cat-file, check-ignore
   Refs      branch, tag, rev-parse, for-each-ref, show-ref, symbolic-ref
-  Settings  config --get, config --list, remote
+  Settings  config --get, config --list, remote, worktree list
 An option that it lacks is an error, which lists those that it has.
 To restore a file use `git show HEAD:FILE > FILE`, and to apply a patch `patch -p1`.
 ";
@@ -96,6 +97,7 @@ async fn start(process: &Process) -> Outcome {
         "config" => settings::config(&repo?, args).await,
         "describe" => describe::run(&repo?, args).await,
         "diff" => diff::run(&repo?, args).await,
+        "diff-tree" => diff::of_trees(&repo?, args).await,
         "for-each-ref" => refs::for_each(&repo?, args).await,
         "grep" => grep::run(&repo?, args).await,
         "log" => log::run(&repo?, args).await,
@@ -113,6 +115,7 @@ async fn start(process: &Process) -> Outcome {
         "status" => status::run(&repo?, args).await,
         "symbolic-ref" => rev_parse::symbolic_ref(&repo?, args).await,
         "tag" => refs::tags(&repo?, args).await,
+        "worktree" => work_trees::run(&repo?, args).await,
         _ => Err(writes(name)),
     }
 }

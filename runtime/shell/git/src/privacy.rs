@@ -15,7 +15,8 @@ pub fn refusal(path: &str) -> Failure {
 }
 
 impl Repo<'_> {
-    /// A file that may not be read on disk may not be read from the history either.
+    /// A file that may not be read on disk may not be read from the history either. For a file that is gone, this
+    /// relies on the system refusing the name before it looks for the file.
     pub async fn is_private(&self, path: &str) -> bool {
         self.files.read_range(&self.on_disk(path), 0, 0).await.is_err_and(|error| error.kind == FileErrorKind::Denied)
     }

@@ -6,6 +6,7 @@ mod no_index;
 mod report;
 mod settings;
 mod stat;
+mod tree;
 mod words;
 
 use deskhand_shell_kit::{Options, Outcome};
@@ -21,8 +22,9 @@ use crate::paths::Paths;
 use crate::repo::Repo;
 
 pub use no_index::run as without_index;
+pub use tree::run as of_trees;
 
-const OPTIONS: &str = concat!(diff_options!(), "cached|staged merge-base no-index quiet exit-code");
+const OPTIONS: &str = concat!(diff_options!(), "cached|staged merge-base no-index R quiet exit-code");
 
 pub async fn run(repo: &Repo<'_>, args: &[String]) -> Outcome {
     let (options, paths) = parse_with_paths(repo, args, OPTIONS).await?;
@@ -42,7 +44,11 @@ pub async fn run(repo: &Repo<'_>, args: &[String]) -> Outcome {
 }
 
 impl Differ<'_> {
-    async fn finish(&self, changes: Vec<Change>, conflicts: String, always_tells: bool) -> Outcome {
+    async fn finish(mut self, mut changes: Vec<Change>, conflicts: String, always_tells: bool) -> Outcome {
+        if self.options.has("R") {
+            self.prefixes.reverse();
+            changes.iter_mut().for_each(Change::reverse);
+        }
         let report = self.report(&self.refine(changes).await?, self.wants_patch, 0).await?;
         let differs = report.has_changes || !conflicts.is_empty();
         if !self.options.has("quiet") {

@@ -7,7 +7,7 @@ use deskhand_shell_diffs::edits::{Edit, Line, lines};
 use super::Differ;
 use super::stat::{self, Amount, Row};
 use crate::Result;
-use crate::changes::{Change, Source};
+use crate::changes::Change;
 use crate::color::BOLD;
 use crate::objects::{File, Id};
 
@@ -90,11 +90,12 @@ impl Differ<'_> {
         let uses_nul = self.options.has("z");
         let mut line = String::new();
         if self.wants("raw") {
-            let [old, mut new] = change.files;
             // Git has not hashed a file that differs from the index.
-            if change.source != Source::Objects && self.repo.index.get(&change.paths[1]).is_none_or(|e| e.file != new) {
-                new.id = Id::default();
-            }
+            let [old, new] = [0, 1].map(|side| {
+                let (file, staged) = (change.files[side], self.repo.index.get(&change.paths[side]));
+                let is_hashed = !change.is_on_disk(side) || staged.is_some_and(|entry| entry.file == file);
+                if is_hashed { file } else { File::new(file.mode, Id::default()) }
+            });
             let ids = [self.repo.store.short(old.id).await?, self.repo.store.short(new.id).await?];
             line = format!(":{:06o} {:06o} {} ", old.mode, new.mode, ids.join(" "));
         } else if !self.wants("name-status") && !self.wants("name-only") {

@@ -127,7 +127,8 @@ impl Pretty<'_> {
             _ => {
                 let of = |letter, person| code.strip_prefix(letter).and_then(|part| self.about(person, part));
                 of('a', &commit.author).or_else(|| of('c', &commit.committer)).ok_or(format!(
-                    "the placeholder %{code} is not available. Use %H %h %T %P %p %s %b %B %d %an %ae %ad %ar %ai %as %at or %c…"
+                    "the placeholder %{code} is not available. \
+                    Use %H %h %T %P %p %s %b %B %d %an %ae %ad %ar %ai %as %at or %c…"
                 ))??
             }
         })

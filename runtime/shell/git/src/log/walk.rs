@@ -14,7 +14,7 @@ use crate::repo::Repo;
 
 macro_rules! walk_options {
     () => {
-        "# n|max-count= skip= all branches tags remotes author= committer= grep= all-match invert-grep \
+        "# n|max-count= skip= not all branches tags remotes author= committer= grep= all-match invert-grep \
         E|extended-regexp F|fixed-strings P|perl-regexp basic-regexp since|after= until|before= first-parent no-merges \
         merges min-parents= max-parents= full-history topo-order date-order left-only right-only "
     };
@@ -85,10 +85,22 @@ impl<'a> Walk<'a> {
     async fn read_revisions(&mut self) -> Result<Vec<Id>> {
         let (repo, options) = (self.repo, self.options);
         let commit = async |word: &str| Result::Ok(repo.commit(repo.resolve(word).await?).await?.id);
-        let mut tips = if options.has("all") { repo.all_tips().await } else { Vec::new() };
-        for (option, start) in [("branches", "refs/heads/"), ("tags", "refs/tags/"), ("remotes", "refs/remotes/")] {
-            for (_, id) in repo.refs.iter().filter(|(name, _)| options.has(option) && name.starts_with(start)) {
-                tips.extend(repo.commit(*id).await.map(|commit| commit.id));
+        let (mut tips, mut excludes) = (Vec::new(), false);
+        for (option, _) in &options.given {
+            excludes |= *option == "not";
+            let into = if excludes { &mut self.excluded_tips } else { &mut tips };
+            let start = match *option {
+                "all" => {
+                    into.extend(repo.all_tips().await);
+                    continue;
+                }
+                "branches" => "refs/heads/",
+                "tags" => "refs/tags/",
+                "remotes" => "refs/remotes/",
+                _ => continue,
+            };
+            for (_, id) in repo.refs.iter().filter(|(name, _)| name.starts_with(start)) {
+                into.extend(repo.commit(*id).await.map(|commit| commit.id));
             }
         }
         for word in &options.operands {

@@ -6,7 +6,7 @@ use deskhand_shell_kit::{Options, Outcome};
 use deskhand_shell_patterns::{PathGlob, Wildcard};
 
 use crate::arguments::parse;
-use crate::color::{BLUE, GREEN, PLAIN, Palette, RED};
+use crate::color::{BLUE, CYAN, GREEN, PLAIN, Palette, RED};
 use crate::repo::{Repo, short_name};
 use crate::status::Operation;
 use crate::{Result, writes};
@@ -125,9 +125,12 @@ pub async fn branches(repo: &Repo<'_>, args: &[String]) -> Outcome {
     }
     let verbosity = options.given.iter().filter(|(name, _)| *name == "v").count();
     let width = labels.iter().map(|label| label.chars().count()).max().filter(|_| verbosity > 0).unwrap_or(0);
+    let work_trees = repo.work_trees().await;
     for (it, label) in refs.iter().zip(labels) {
+        let work_tree = work_trees.iter().find(|tree| tree.head == it.name);
         let (mark, color) = match it.name {
             name if name == repo.links.get("HEAD").map_or("HEAD", String::as_str) => ('*', GREEN),
+            _ if work_tree.is_some() => ('+', CYAN),
             name => (' ', if name.starts_with("refs/remotes/") { RED } else { PLAIN }),
         };
         let mut line = format!("{mark} {}", palette.paint(color, &format!("{label:width$}")));
@@ -139,6 +142,9 @@ pub async fn branches(repo: &Repo<'_>, args: &[String]) -> Outcome {
             let gap = tracking.map(|it| it.gap(Palette::default())).filter(|gap| !gap.is_empty());
             let note = upstream.into_iter().chain(gap).collect::<Vec<_>>().join(": ");
             let note = if note.is_empty() { note } else { format!("[{note}] ") };
+            let elsewhere = work_tree.filter(|_| mark == '+' && verbosity > 1);
+            let note =
+                elsewhere.map_or(String::new(), |tree| format!("({}) ", palette.paint(CYAN, &tree.path))) + &note;
             line += &format!(" {} {note}{}", repo.store.short(it.id).await?, it.field(repo, "subject").await?);
         }
         repo.process.out.print(&(line + "\n")).await?;

@@ -61,7 +61,8 @@ impl Status<'_> {
             ),
             Some([ahead, behind]) => (
                 format!(
-                    "and '{upstream}' have diverged,\nand have {ahead} and {behind} different commits each, respectively"
+                    "and '{upstream}' have diverged,\n\
+                    and have {ahead} and {behind} different commits each, respectively"
                 ),
                 "use \"git pull\" if you want to integrate the remote branch with yours",
             ),

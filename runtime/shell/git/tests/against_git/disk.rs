@@ -5,9 +5,11 @@ use std::io::{Error, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 
 use deskhand_shell_kit::system::{FileReply, Job, Output, System};
-use deskhand_shell_kit::{Context, FileError, FileErrorKind, FileOp, Host, Launcher, Stat, async_trait};
+use deskhand_shell_kit::{
+    Context, Device, Failure, FileError, FileErrorKind, FileOp, Host, Launcher, Stat, Stream, async_trait,
+};
 
-/// The real disk, on which `.env` and what is in `.ssh` are private.
+/// The real disk, on which `.env` and what is in `.ssh` are private, whether or not they exist.
 pub struct Disk;
 
 #[async_trait(?Send)]
@@ -60,5 +62,18 @@ impl Host for Disk {
 impl Launcher for Disk {
     async fn launch(&self, _: Vec<String>, _: Context) -> i32 {
         unreachable!()
+    }
+}
+
+pub struct Terminal(pub Stream);
+
+#[async_trait(?Send)]
+impl Device for Terminal {
+    async fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
+        self.0.write(bytes).await
+    }
+
+    fn is_terminal(&self) -> bool {
+        true
     }
 }

@@ -68,11 +68,15 @@ impl Sandbox {
 
     /// The status, stdout and stderr.
     fn ours(&self, line: &str) -> (i32, String, String) {
+        self.ours_through(line, |stdout| stdout)
+    }
+
+    fn ours_through(&self, line: &str, wrap: fn(Stream) -> Stream) -> (i32, String, String) {
         let [(stdout, out), (stderr, errors)] = [(); 2].map(|()| Stream::collecting());
         let context = Context {
             cwd: self.dir.as_str().into(),
             env: Rc::default(),
-            streams: [(1, stdout), (2, stderr)].into(),
+            streams: [(1, wrap(stdout)), (2, stderr)].into(),
             machine: Machine::new(Rc::new(Disk), Rc::new(Disk)),
             launcher: Rc::new(Disk),
         };

@@ -6,9 +6,11 @@ const LOOKS: &str = "status; status -sb; status --porcelain=v2 -b; diff; diff --
 
 const RIVALS: &str = r"
 (echo start; seq 40) > both; seq 5 > ours-gone; seq 6 > theirs-gone; save base; git checkout -qb other
-sed -i 's/^3$/theirs/; s/^20$/only theirs/; /^31$/d; s/^40$/end/' both; echo 7 >> ours-gone; rm theirs-gone; echo a > added; echo n > new; save other
+sed -i 's/^3$/theirs/; s/^20$/only theirs/; /^31$/d; s/^40$/end/' both; echo 7 >> ours-gone; rm theirs-gone
+echo a > added; echo n > new; save other
 echo 2 > later; save later; git checkout -q main
-sed -i 's/^3$/ours/; s/^12$/only ours/; s/^30$/near/' both; rm ours-gone; echo 7 >> theirs-gone; echo b > added; save main
+sed -i 's/^3$/ours/; s/^12$/only ours/; s/^30$/near/' both; rm ours-gone; echo 7 >> theirs-gone; echo b > added
+save main
 ";
 
 #[test]
@@ -16,8 +18,9 @@ fn a_merge_with_conflicts() {
     let sandbox = Sandbox::new(&format!("{RIVALS}git merge other || true"));
     sandbox.compare(LOOKS);
     sandbox.compare(
-        "ls-files -u; ls-files; diff --name-only --diff-filter=U; diff --name-status; diff --stat; diff HEAD; diff --color
-        diff --cached --name-status; diff --cached --stat; diff -U1; !diff --check; show :1:both :3:both; grep ours
+        "ls-files -u; ls-files; diff --name-only --diff-filter=U; diff --name-status; diff --shortstat; diff HEAD
+        diff --color
+        diff --cached --name-status; diff --cached --numstat; diff -U1; !diff --check; show :1:both :3:both; grep ours
         log --oneline HEAD..MERGE_HEAD; blame -s both; !diff --quiet; diff --numstat",
     );
     sandbox.run("sed -i '/^[<=>]/d; /^theirs/d; s/^25$/evil/' both");
@@ -72,7 +75,8 @@ fn an_unborn_then_a_detached_head() {
 #[test]
 fn a_shallow_clone_and_its_upstream() {
     let sandbox = Sandbox::new(
-        "for i in 1 2 3 4; do echo $i >> a; save $i; done; mv .git ../origin; rm a; git clone -q --depth 2 file://$HOME/origin .",
+        "for i in 1 2 3 4; do echo $i >> a; save $i; done; mv .git ../origin; rm a
+        git clone -q --depth 2 file://$HOME/origin .",
     );
     sandbox.compare(
         "log --stat --decorate; log --graph --oneline; blame a; rev-parse --is-shallow-repository; !show HEAD~2",
@@ -100,6 +104,7 @@ fn a_submodule_and_a_linked_work_tree() {
         sandbox.compare("status --porcelain; diff --stat; log -p; ls-tree -r HEAD; -C sub status -s; -C sub log");
     }
     sandbox.run("git worktree add -q -b linked ../linked");
+    sandbox.compare("worktree list; branch; branch -vv --color; -C ../linked branch -vv");
     sandbox.compare("-C ../linked status; -C ../linked log --oneline --decorate; -C ../linked rev-parse --git-dir");
 }
 
@@ -107,7 +112,8 @@ fn a_submodule_and_a_linked_work_tree() {
 fn attributes_and_line_ends() {
     let sandbox = Sandbox::new(
         r"mkdir d; names='plain a.text a.auto a.eol a.raw a.bin a.lock d/a.text'
-        for name in $names; do printf 'a\nb\n' > $name; done; printf 'a\r\nb\r\n' | tee kept kept.auto > kept.text; save base
+        for name in $names; do printf 'a\nb\n' > $name; done; printf 'a\r\nb\r\n' | tee kept kept.auto > kept.text
+        save base
         printf '*.text text\n*.auto text=auto\n*.eol eol=crlf\n*.raw -text\n*.bin binary\n*.lock -diff\n' > .gitattributes
         echo '*.text -text' > d/.gitattributes
         for name in $names kept kept.auto kept.text; do printf 'a\r\nb\r\nc\r\n' > $name; done",

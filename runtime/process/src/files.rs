@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::System;
+use crate::{PackageOp, Snapshot, System};
 
 pub const SMALL_FILE_BYTES: u64 = 1 << 20;
 
@@ -50,6 +50,12 @@ pub enum FileOp {
         path: String,
         ms: u64,
     },
+    /// The path of something that exists, with no link in it. The only links are those of a [`Snapshot`].
+    ///
+    /// Every operation follows them, but `Remove` and `Rename` act on a link itself, and `Names` and `List` never give
+    /// one as a directory, so that no walk enters it.
+    RealPath(String),
+    Packages(PackageOp),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +66,9 @@ pub enum FileReply {
     Entries(Vec<Entry>),
     /// Each name in byte order, and whether it is a directory.
     Names(Vec<(String, bool)>),
+    Path(String),
+    Cached(Vec<bool>),
+    Snapshot(Snapshot),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -154,6 +163,13 @@ impl dyn System + '_ {
     pub async fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
         match self.file(FileOp::List(path.into())).await? {
             FileReply::Entries(entries) => Ok(entries),
+            _ => Err(FileErrorKind::Other.into()),
+        }
+    }
+
+    pub async fn real_path(&self, path: &str) -> Result<String, FileError> {
+        match self.file(FileOp::RealPath(path.into())).await? {
+            FileReply::Path(path) => Ok(path),
             _ => Err(FileErrorKind::Other.into()),
         }
     }

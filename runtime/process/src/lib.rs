@@ -3,6 +3,8 @@
 //! Paths are absolute and virtual: the project is at [`ROOT`] and scratch files are in [`TMP`].
 
 mod files;
+mod packages;
+mod registry;
 mod web;
 mod wire;
 
@@ -10,6 +12,8 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 pub use files::{Entry, FileError, FileErrorKind, FileOp, FileReply, SMALL_FILE_BYTES, Stat};
+pub use packages::{Package, PackageFile, PackageOp, Snapshot};
+pub use registry::{NpmConfig, RegistryRequest};
 pub use web::{Request, Response, WebError};
 pub use wire::{FromProgram, ToProgram};
 
@@ -107,6 +111,15 @@ pub trait System {
 
     /// Makes an HTTP request, if the user allows that site.
     async fn fetch(&self, _request: Request) -> Result<Response, WebError> {
+        Err(WebError::Denied("there is no network here".into()))
+    }
+
+    /// The settings for installing in the directory `root`.
+    async fn npm_config(&self, _root: &str) -> NpmConfig {
+        NpmConfig::default()
+    }
+
+    async fn fetch_registry(&self, _request: RegistryRequest) -> Result<Response, WebError> {
         Err(WebError::Denied("there is no network here".into()))
     }
 }

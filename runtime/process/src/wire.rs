@@ -4,7 +4,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Channel, FileError, FileOp, FileReply, Job, Output, Progress, Request, Response, WebError};
+use crate::{
+    Channel, FileError, FileOp, FileReply, Job, NpmConfig, Output, Progress, RegistryRequest, Request, Response,
+    WebError,
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToProgram {
@@ -12,6 +15,7 @@ pub enum ToProgram {
     File { call: u32, result: Result<FileReply, FileError> },
     Spawned { call: u32, output: Output },
     Fetched { call: u32, result: Result<Response, WebError> },
+    NpmConfig { call: u32, config: NpmConfig },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,6 +24,8 @@ pub enum FromProgram {
     File { call: u32, op: FileOp },
     Spawn { call: u32, job: Job },
     Fetch { call: u32, request: Request },
+    FetchRegistry { call: u32, request: RegistryRequest },
+    NpmConfig { call: u32, root: String },
     Print(Channel, #[serde(with = "serde_bytes")] Vec<u8>),
     Progress(Progress),
     Done(Output),

@@ -10,8 +10,8 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use deskhand_process::{
-    Channel, FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, Output, Progress, Request, System,
-    ToProgram, WebError,
+    Channel, FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, NpmConfig, Output, Progress,
+    RegistryRequest, Request, System, ToProgram, WebError,
 };
 use futures::channel::oneshot;
 use js_sys::{Reflect, Uint8Array};
@@ -35,7 +35,10 @@ pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'stat
                         async move { post(FromProgram::Done(program(job, system).await)) },
                     );
                 }
-                ToProgram::File { call, .. } | ToProgram::Spawned { call, .. } | ToProgram::Fetched { call, .. } => {
+                ToProgram::File { call, .. }
+                | ToProgram::Spawned { call, .. }
+                | ToProgram::Fetched { call, .. }
+                | ToProgram::NpmConfig { call, .. } => {
                     engine.answer(call, message);
                 }
             }
@@ -97,6 +100,20 @@ impl System for Engine {
 
     async fn fetch(&self, request: Request) -> Result<deskhand_process::Response, WebError> {
         match self.call(|call| FromProgram::Fetch { call, request }).await {
+            Some(ToProgram::Fetched { result, .. }) => result,
+            _ => Err(WebError::Unreachable("the request could not be made".into())),
+        }
+    }
+
+    async fn npm_config(&self, root: &str) -> NpmConfig {
+        match self.call(|call| FromProgram::NpmConfig { call, root: root.into() }).await {
+            Some(ToProgram::NpmConfig { config, .. }) => config,
+            _ => NpmConfig::default(),
+        }
+    }
+
+    async fn fetch_registry(&self, request: RegistryRequest) -> Result<deskhand_process::Response, WebError> {
+        match self.call(|call| FromProgram::FetchRegistry { call, request }).await {
             Some(ToProgram::Fetched { result, .. }) => result,
             _ => Err(WebError::Unreachable("the request could not be made".into())),
         }

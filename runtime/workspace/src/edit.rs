@@ -30,7 +30,8 @@ impl Workspace {
             FileOp::SetMode { path, mode } => self.set_mode(self.resolve(&path).await?, mode).await,
             FileOp::SetModified { path, ms } => self.set_modified(self.resolve(&path).await?, ms).await,
             FileOp::Read(_) | FileOp::ReadSmall(_) | FileOp::ReadRange { .. } => Ok(()),
-            FileOp::Stat(_) | FileOp::List(_) | FileOp::Names(_) => Ok(()),
+            FileOp::Stat(_) | FileOp::List(_) | FileOp::Names(_) | FileOp::RealPath(_) => Ok(()),
+            FileOp::Packages(_) => Err(denied("Packages cannot be installed here")),
         }
     }
 

@@ -129,6 +129,7 @@ impl Workspace {
             FileOp::Names(path) => Ok(FileReply::Names(self.names(&path).await?.into_iter().collect())),
             FileOp::Stat(path) => self.stat(&path).await.map(FileReply::Stat),
             FileOp::List(path) => self.list(&path).await.map(FileReply::Entries),
+            FileOp::RealPath(path) => self.stat(&path).await.and(self.resolve(&path).await).map(FileReply::Path),
             op => self.edit(actor, op).await.map(|()| FileReply::Done),
         }
     }

@@ -123,6 +123,8 @@ impl ProgramWorker {
                     FromProgram::File { call, op } => requests.push(system.file(op).map(move |result| ToProgram::File { call, result }).boxed_local()),
                     FromProgram::Spawn { call, job } => requests.push(system.spawn(job).map(move |output| ToProgram::Spawned { call, output }).boxed_local()),
                     FromProgram::Fetch { call, request } => requests.push(system.fetch(request).map(move |result| ToProgram::Fetched { call, result }).boxed_local()),
+                    FromProgram::FetchRegistry { call, request } => requests.push(system.fetch_registry(request).map(move |result| ToProgram::Fetched { call, result }).boxed_local()),
+                    FromProgram::NpmConfig { call, root } => requests.push(async move { ToProgram::NpmConfig { call, config: system.npm_config(&root).await } }.boxed_local()),
                     FromProgram::Print(channel, bytes) => system.print(channel, &bytes),
                     FromProgram::Progress(progress) => system.progress(progress),
                     FromProgram::Done(output) => return Ok(output),

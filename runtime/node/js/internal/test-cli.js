@@ -124,7 +124,7 @@ export function run({ files, only, testNamePatterns = [], timeout, signal, shard
   ];
   const { inherited } = readOptions([...process.execArgv, ...flags]);
   const chosen = shareOf(files?.map((file) => resolve(file)) ?? discover([]), shard);
-  const stream = new (host.builtin('stream').default.Readable)({ objectMode: true, read() {} });
+  const stream = new (host.builtin('stream').Readable)({ objectMode: true, read() {} });
   /** @param {TestEvent} event */
   const send = (event) => {
     stream.emit(event.type, event.data);

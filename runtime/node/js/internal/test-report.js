@@ -67,7 +67,7 @@ function builtInReport(format, print) {
 
 /** @param {string} specifier @param {(text: string) => void} print @returns {Report} */
 function customReport(specifier, print) {
-  const events = new (host.builtin('stream').default.Readable)({ objectMode: true, read() {} });
+  const events = new (host.builtin('stream').Readable)({ objectMode: true, read() {} });
   const importHere = host.evaluate('(specifier) => import(specifier)', resolve('[test-reporter]'));
   (async () => {
     const { default: exported } = await importHere(specifier);

@@ -63,7 +63,7 @@ export class TestContext extends SuiteContext {
   /** The assertions, counted towards the plan. */
   get assert() {
     return (this.#assert ??= Object.fromEntries(
-      Object.entries(host.builtin('assert').default)
+      Object.entries(host.builtin('assert'))
         .filter(([name]) => !['AssertionError', 'CallTracker', 'strict'].includes(name))
         .map(([name, assertion]) => [
           name,

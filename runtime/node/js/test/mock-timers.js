@@ -86,7 +86,7 @@ export class MockTimers {
       const delay = api === 'setImmediate' ? -1 : Number(rest.shift()) || 0;
       return this.#schedule(delay, () => callback(...rest), api === 'setInterval' ? Math.max(delay, 1) : undefined);
     };
-    for (const owner of [globalThis, host.builtin('timers').default]) {
+    for (const owner of [globalThis, host.builtin('timers')]) {
       this.#replace(owner, api, set);
       this.#replace(owner, api.replace('set', 'clear'), (/** @type {unknown} */ timer) => void this.#timers.delete(Number(timer)));
     }
@@ -96,7 +96,7 @@ export class MockTimers {
       setImmediate: (value, options) => this.#sleep(-1, value, options),
       setInterval: (delay, value, options) => this.#repeat(delay, value, options),
     };
-    this.#replace(host.builtin('timers/promises').default, api, promised[api]);
+    this.#replace(host.builtin('timers/promises'), api, promised[api]);
   }
 
   /** @param {number} delay @param {() => void} fire @param {number} [period] */

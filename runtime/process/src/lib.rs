@@ -4,6 +4,7 @@
 
 mod files;
 mod packages;
+mod parent;
 mod registry;
 mod web;
 mod wire;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use files::{Entry, FileError, FileErrorKind, FileOp, FileReply, SMALL_FILE_BYTES, Stat};
 pub use packages::{Package, PackageFile, PackageOp, Snapshot};
+pub use parent::{FIRST_PIPE, Launch, Parent, ParentError, ParentOp, ParentReply, Stdio};
 pub use registry::{NpmConfig, RegistryRequest};
 pub use web::{Request, Response, WebError};
 pub use wire::{FromProgram, ToProgram};
@@ -32,6 +34,9 @@ pub struct Job {
     pub session: Option<ShellState>,
     /// The width of the terminal that shows the output, if one does.
     pub columns: Option<u16>,
+    /// For a program with a [`Parent`]: its variables, and which of stdin, stdout and stderr are terminals.
+    pub env: Vec<(String, String)>,
+    pub terminals: [bool; 3],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +102,11 @@ pub trait System {
 
     /// Runs another program with the caller's rights.
     async fn spawn(&self, job: Job) -> Output;
+
+    /// Asks the shell that started this program.
+    async fn parent(&self, _op: ParentOp) -> Result<ParentReply, ParentError> {
+        Err(ParentError::Other("this program was not started by a shell".into()))
+    }
 
     /// A file that ships with the program, such as a font. `None` if it could not be fetched.
     async fn asset(&self, _name: &str) -> Option<Vec<u8>> {

@@ -21,8 +21,10 @@ const otherChunksAreExternal = {
     onResolve({ filter: /./ }, ({ path, kind, resolveDir }) => {
       if (kind === 'entry-point') return undefined;
       if (path === '#host') return { path, external: true };
-      // A port of `process` would know nothing of this one.
-      if (path === 'process/') return { path: 'process', external: true };
+      // These ports would know nothing of this process and its encodings.
+      if (path === 'process/' || path === 'string_decoder/') return { path: path.slice(0, -1), external: true };
+      // readable-stream asks for it only where there is no global `AbortController`.
+      if (path === 'abort-controller') return { path, external: true };
       if (isBuiltin(path)) return { path: path.replace(/^node:/, ''), external: true };
       const chunk = path.startsWith('.') && chunkOf(resolve(resolveDir, path));
       return chunk ? { path: chunk, external: true } : undefined;

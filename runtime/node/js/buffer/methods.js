@@ -1,8 +1,8 @@
 // Buffer's methods on runs of bytes and text.
 import host from '#host';
-import { bytesOfView, checkInteger, invalidValue, isUint8Array, outOfRange } from '../internal/arguments.js';
+import { bytesOfView, checkInteger, isUint8Array } from '../internal/arguments.js';
 import { encodingNamed } from '../internal/encodings.js';
-import { invalidType, nodeError } from '../internal/errors.js';
+import { invalidType, invalidValue, nodeError, outOfRange } from '../internal/errors.js';
 import { compareBytes, find } from './search.js';
 
 const { fill, set, subarray } = Uint8Array.prototype;

@@ -1,6 +1,6 @@
 // Buffer's methods that read and write numbers.
-import { checkInteger, outOfRange } from '../internal/arguments.js';
-import { invalidType, nodeError } from '../internal/errors.js';
+import { checkInteger } from '../internal/arguments.js';
+import { invalidType, nodeError, outOfRange } from '../internal/errors.js';
 
 const scratch = new Uint8Array(8);
 const scratchView = /** @type {any} */ (new DataView(scratch.buffer));

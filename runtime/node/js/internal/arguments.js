@@ -1,23 +1,6 @@
 // Checks of arguments that the modules for files, bytes and processes share.
 import host from '#host';
-import { invalidType, nodeError } from './errors.js';
-
-/** @param {unknown} value @returns {string} */
-const shown = (value) => host.builtin('internal/inspect').inspect(value);
-
-/** @param {string} name @param {string} range @param {unknown} value */
-export function outOfRange(name, range, value) {
-  const isLong = (typeof value === 'bigint' || Number.isInteger(value)) && Math.abs(Number(value)) > 2 ** 32;
-  const received = isLong ? shown(value).replace(/\B(?=(\d{3})+n?$)/g, '_') : shown(value);
-  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${received}`;
-  return nodeError(RangeError, 'ERR_OUT_OF_RANGE', message);
-}
-
-/** @param {string} name @param {unknown} value */
-export function invalidValue(name, value, reason = 'is invalid') {
-  const kind = name.includes('.') ? 'property' : 'argument';
-  return nodeError(TypeError, 'ERR_INVALID_ARG_VALUE', `The ${kind} '${name}' ${reason}. Received ${shown(value)}`);
-}
+import { AbortError, invalidType, outOfRange } from './errors.js';
 
 /** @param {unknown} value @param {string} name */
 export function checkInteger(value, name, least = 0, most = Number.MAX_SAFE_INTEGER) {
@@ -60,7 +43,4 @@ export function toBytes(data, name, encoding) {
 }
 
 /** @param {AbortSignal} signal */
-export function abortError(signal) {
-  const error = new Error('The operation was aborted', { cause: signal.reason });
-  return Object.assign(error, { code: 'ABORT_ERR', name: 'AbortError' });
-}
+export const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });

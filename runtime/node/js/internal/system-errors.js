@@ -68,3 +68,15 @@ export function fileError(code, syscall, path, dest, reason = known(code)[1]) {
 /** @param {string} code @param {string} syscall */
 export const streamError = (code, syscall) =>
   Object.assign(new Error(`${syscall} ${code}`), { errno: -known(code)[0], code, syscall });
+
+/**
+ * An error that Node raises itself, in the manner of the system's.
+ * @param {string} code @param {string} summary @param {string} syscall @param {string} cause @param {string} message
+ * @param {string} path
+ */
+export function refusal(code, summary, syscall, cause, message, path) {
+  const errno = known(cause)[0];
+  const error = new Error(`${summary}: ${syscall} returned ${cause} (${message}) ${path}`);
+  Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
+  return Object.assign(error, { code, info: { code: cause, message, path, syscall, errno }, errno, syscall, path });
+}

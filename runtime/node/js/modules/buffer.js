@@ -2,9 +2,9 @@ import host from '#host';
 import { checkBytes, methods } from '../buffer/methods.js';
 import { numberMethods } from '../buffer/numbers.js';
 import { compareBytes } from '../buffer/search.js';
-import { bytesOfView, checkInteger, isArrayBuffer, outOfRange } from '../internal/arguments.js';
+import { bytesOfView, checkInteger, isArrayBuffer } from '../internal/arguments.js';
 import { encodingNamed, findEncoding } from '../internal/encodings.js';
-import { invalidType, nodeError } from '../internal/errors.js';
+import { invalidType, nodeError, outOfRange } from '../internal/errors.js';
 
 const MAX_LENGTH = 2 ** 31 - 1;
 const MAX_STRING_LENGTH = 2 ** 29 - 24;

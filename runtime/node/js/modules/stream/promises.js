@@ -1,0 +1,3 @@
+import Stream from 'node:stream';
+
+export default /** @type {any} */ (Stream).promises;

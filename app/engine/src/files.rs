@@ -8,7 +8,7 @@ use deskhand_protocol::{Access, FileEntry, Message, Preview, drawn_format};
 use deskhand_tools::Host;
 use deskhand_tools::read::{MAX_ENTRIES, image_type, is_office_file, is_searched, office_read};
 use deskhand_workspace::text::Text;
-use deskhand_workspace::{Actor, Conflicts, path, storage_problem};
+use deskhand_workspace::{Actor, Conflicts, is_in_packages, path, storage_problem};
 use zip::write::SimpleFileOptions;
 
 use crate::browser::js::{new_id, now_ms};
@@ -35,6 +35,10 @@ impl Session {
         };
         let mut entries: Vec<_> =
             self.workspace.names(&dir).await.map_err(unreadable(&dir))?.into_iter().map(entry).collect();
+        // A link to a workspace is listed as a file, but here it opens as the directory that it is.
+        for entry in entries.iter_mut().filter(|entry| !entry.is_dir && is_in_packages(&dir)) {
+            entry.is_dir = self.workspace.stat(&entry.path).await.is_ok_and(|stat| stat.is_dir);
+        }
         entries.sort_by_cached_key(|entry| (!entry.is_dir, entry.path.to_lowercase()));
         Ok(entries)
     }
@@ -112,11 +116,17 @@ impl Session {
         for top in paths {
             let is_dir = self.workspace.stat(top).await.map_err(unreadable(top))?.is_dir;
             let tree = if is_dir {
-                self.workspace.walk(top, &|_| true, usize::MAX).await.map_err(unreadable(top))?
+                // Installed packages are no part of a project, so they are zipped only if they are what was chosen.
+                let enters = |dir: &str| !is_in_packages(dir) || is_in_packages(&path::from_project(top));
+                self.workspace.walk(top, &enters, usize::MAX).await.map_err(unreadable(top))?
             } else {
                 vec![(path::from_project(top), false)]
             };
             for (file, _) in tree.iter().filter(|(_, is_dir)| !is_dir) {
+                // A link to a directory is listed as a file.
+                if is_in_packages(file) && !self.workspace.stat(file).await.is_ok_and(|stat| !stat.is_dir) {
+                    continue;
+                }
                 let bytes = self.read_file(file).await?;
                 size += bytes.len();
                 if size > MAX_ZIP_BYTES {
@@ -141,6 +151,12 @@ impl Session {
             return Err(Message::new("file-upload-drafted").with("path", path::display(&file)));
         }
         self.put(&file, bytes).await?;
+        if is_in_packages(&file) {
+            // It is in the packages layer, from which nothing is applied.
+            self.workspace.save().await;
+            self.send_changes();
+            return Ok(());
+        }
         let (last, at) = self.last_upload.take();
         let entry = if now_ms() < at + ONE_DROP_MS { last } else { new_id() };
         let result = self.workspace.apply(&entry, Some(&[file]), Conflicts::Refuse).await;

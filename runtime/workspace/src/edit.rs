@@ -4,8 +4,9 @@ use deskhand_process::{FileError, FileErrorKind, FileOp, ROOT, TMP, absolute};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::folder::check_size;
+use crate::layer::MAX_PATH_BYTES;
 use crate::state::{Drafted, Fingerprint, Node, Record, Stamp};
-use crate::{Actor, PARALLEL, Workspace, names, path};
+use crate::{Actor, PARALLEL, Workspace, is_in_packages, names, path};
 
 impl Workspace {
     pub(crate) async fn edit(&self, actor: &Actor, op: FileOp) -> Result<(), FileError> {
@@ -24,20 +25,24 @@ impl Workspace {
             FileOp::Write(path, bytes) => self.write(actor, self.resolve(&path).await?, &bytes).await,
             FileOp::Append(path, bytes) => self.append(actor, self.resolve(&path).await?, &bytes).await,
             FileOp::MakeDir { path, parents } => self.make_dir(actor, self.resolve(&path).await?, parents).await,
-            FileOp::Remove { path, recursive } => self.remove(actor, self.resolve(&path).await?, recursive).await,
-            FileOp::Rename { from, to } => self.rename(actor, self.resolve(&from).await?, &to).await,
+            FileOp::Remove { path, recursive } => {
+                self.remove(actor, self.resolve_for_removal(&path).await?, recursive).await
+            }
+            FileOp::Rename { from, to } => self.rename(actor, self.resolve_for_removal(&from).await?, &to).await,
             FileOp::Copy { from, to } => self.copy(actor, self.resolve(&from).await?, self.resolve(&to).await?).await,
             FileOp::SetMode { path, mode } => self.set_mode(self.resolve(&path).await?, mode).await,
             FileOp::SetModified { path, ms } => self.set_modified(self.resolve(&path).await?, ms).await,
             FileOp::Read(_) | FileOp::ReadSmall(_) | FileOp::ReadRange { .. } => Ok(()),
-            FileOp::Stat(_) | FileOp::List(_) | FileOp::Names(_) | FileOp::RealPath(_) => Ok(()),
-            FileOp::Packages(_) => Err(denied("Packages cannot be installed here")),
+            FileOp::Stat(_) | FileOp::List(_) | FileOp::Names(_) | FileOp::RealPath(_) | FileOp::Packages(_) => Ok(()),
         }
     }
 
     async fn write(&self, actor: &Actor, path: String, bytes: &[u8]) -> Result<(), FileError> {
         self.check_file_target(&path).await?;
         check_size(bytes.len() as u64)?;
+        if is_in_packages(&path) {
+            return self.write_in_layer(actor, &path, bytes);
+        }
         let base = self.base(actor, &path).await?;
         let is_unchanged = matches!(base, Fingerprint::File(_)) && base == Fingerprint::of(bytes);
         let mut store = self.store.borrow_mut();
@@ -53,6 +58,9 @@ impl Workspace {
         self.check_file_target(&path).await?;
         let Some(stat) = self.lookup(&path).await? else { return self.write(actor, path, bytes).await };
         check_size(stat.size + bytes.len() as u64)?;
+        if is_in_packages(&path) {
+            return self.append_in_layer(actor, path, bytes).await;
+        }
         if !self.store.borrow().state.draft.contains_key(&path) {
             let (print, old) = self.folder.inspect(&path).await?;
             self.note_seen(actor, &path, &print);
@@ -74,17 +82,24 @@ impl Workspace {
                 Some(_) => break,
                 None => self.check_creatable(dir)?,
             }
-            missing.push((dir.to_string(), Node::Dir));
+            missing.push(dir);
         }
         if missing.len() > 1 && !parents {
             return Err(FileErrorKind::NotFound.into());
         }
-        self.stage(actor, missing).await
+        let (in_layer, drafted): (Vec<_>, Vec<_>) = missing.into_iter().rev().partition(|dir| is_in_packages(dir));
+        self.furnish(actor, &drafted.iter().map(|dir| (None, *dir)).collect::<Vec<_>>()).await?;
+        self.stage(actor, drafted.into_iter().map(|dir| (dir.into(), Node::Dir)).collect()).await?;
+        self.make_dirs_in_layer(&in_layer)
     }
 
-    async fn remove(&self, actor: &Actor, path: String, recursive: bool) -> Result<(), FileError> {
+    pub(crate) async fn remove(&self, actor: &Actor, path: String, recursive: bool) -> Result<(), FileError> {
         if self.existing(&path).await?.is_dir && !recursive && !self.names(&path).await?.is_empty() {
             return Err(FileErrorKind::NotEmpty.into());
+        }
+        if is_in_packages(&path) {
+            self.check_writable(&path)?;
+            return self.remove_in_layer(actor, &path).await;
         }
         let tree = self.removable_tree(path).await?;
         self.stage(actor, tree.into_iter().map(|(path, _)| (path, Node::Absent)).collect()).await
@@ -92,11 +107,11 @@ impl Workspace {
 
     async fn rename(&self, actor: &Actor, from: String, asked: &str) -> Result<(), FileError> {
         let is_dir = self.existing(&from).await?.is_dir;
-        let mut to = self.resolve(asked).await?;
+        let mut to = self.follow_links(absolute(ROOT, asked), true).await?;
         if to == from {
             // Only the case differs, if anything does.
             to = path::join(path::parent(&from), path::name(&absolute(ROOT, asked)));
-            if to == from {
+            if to == from || is_in_packages(&from) {
                 return Ok(());
             }
         }
@@ -113,14 +128,13 @@ impl Workspace {
             _ => {}
         }
         let (from, to) = (&from, &to);
-        let relocate = |(source, is_dir): (String, bool)| async move {
-            let target = format!("{to}{}", &source[from.len()..]);
-            self.check_creatable(&target)?;
-            let node = if is_dir { Node::Dir } else { self.duplicate(actor, &source, &target).await? };
-            Ok::<_, FileError>(vec![(source, Node::Absent), (target, node)])
-        };
-        let tree = self.removable_tree(from.clone()).await?;
-        self.stage(actor, stream::iter(tree).map(relocate).buffered(PARALLEL).try_concat().await?).await?;
+        if is_in_packages(from) || is_in_packages(to) {
+            self.check_writable(from)?;
+            self.check_creatable(to)?;
+            self.rename_in_layer(actor, from, to).await?;
+        } else {
+            self.rename_in_draft(actor, from, to).await?;
+        }
         let mut modes = self.modes.borrow_mut();
         if let Some(mode) = modes.remove(from) {
             modes.insert(to.clone(), mode);
@@ -128,11 +142,29 @@ impl Workspace {
         Ok(())
     }
 
-    async fn copy(&self, actor: &Actor, from: String, to: String) -> Result<(), FileError> {
+    async fn rename_in_draft(&self, actor: &Actor, from: &str, to: &str) -> Result<(), FileError> {
+        let relocate = |(source, is_dir): (String, bool)| async move {
+            let target = format!("{to}{}", &source[from.len()..]);
+            self.check_creatable(&target)?;
+            let node = if is_dir { Node::Dir } else { self.duplicate(actor, &source, &target).await? };
+            Ok::<_, FileError>(vec![(source, Node::Absent), (target, node)])
+        };
+        let tree = self.removable_tree(from.into()).await?;
+        let nodes: Vec<_> = stream::iter(tree).map(relocate).buffered(PARALLEL).try_concat().await?;
+        let dirs = nodes.chunks_exact(2).filter(|ends| ends[1].1 == Node::Dir);
+        self.furnish(actor, &dirs.map(|ends| (Some(ends[0].0.as_str()), ends[1].0.as_str())).collect::<Vec<_>>())
+            .await?;
+        self.stage(actor, nodes).await
+    }
+
+    pub(crate) async fn copy(&self, actor: &Actor, from: String, to: String) -> Result<(), FileError> {
         if self.existing(&from).await?.is_dir {
             return Err(FileErrorKind::IsDir.into());
         }
         self.check_file_target(&to).await?;
+        if is_in_packages(&to) {
+            return self.write_in_layer(actor, &to, &self.read(actor, &from).await?);
+        }
         let node = self.duplicate(actor, &from, &to).await?;
         self.stage(actor, vec![(to, node)]).await
     }
@@ -146,6 +178,9 @@ impl Workspace {
     /// Only a file in the draft can be given a time: the browser cannot set one on disk.
     async fn set_modified(&self, path: String, ms: u64) -> Result<(), FileError> {
         self.existing(&path).await?;
+        if is_in_packages(&path) {
+            return self.set_modified_in_layer(path, ms);
+        }
         let mut store = self.store.borrow_mut();
         let Some(mut entry) = store.state.draft.get(&path).cloned() else { return Ok(()) };
         entry.stamp.ms = ms;
@@ -157,6 +192,10 @@ impl Workspace {
         if !self.is_private(target) {
             self.check_not_private(actor, source)?;
         }
+        if is_in_packages(source) {
+            let bytes = self.read_in_layer(source, None).await?;
+            return Ok(Node::File(self.store.borrow_mut().put(&bytes)?));
+        }
         actor.note_read(source);
         if let Some(node) = self.drafted(source) {
             return Ok(node);
@@ -166,10 +205,13 @@ impl Workspace {
         Ok(Node::File(self.store.borrow_mut().put(&bytes)?))
     }
 
-    async fn removable_tree(&self, top: String) -> Result<Vec<(String, bool)>, FileError> {
+    /// Leaves out each `node_modules`: the disk's stays where it is, and the layer's is hidden with its directory.
+    pub(crate) async fn removable_tree(&self, top: String) -> Result<Vec<(String, bool)>, FileError> {
         self.check_writable(&top)?;
         let is_dir = self.existing(&top).await?.is_dir;
-        let mut tree = if is_dir { self.walk(&top, &|dir| !is_in_git(dir), usize::MAX).await? } else { Vec::new() };
+        let enters = |dir: &str| !is_in_git(dir) && !is_in_packages(dir);
+        let mut tree = if is_dir { self.walk(&top, &enters, usize::MAX).await? } else { Vec::new() };
+        tree.retain(|(path, _)| !is_in_packages(path));
         tree.iter().try_for_each(|(path, _)| self.check_writable(path))?;
         tree.insert(0, (top, is_dir));
         Ok(tree)
@@ -227,13 +269,18 @@ impl Workspace {
 
     fn check_creatable(&self, path: &str) -> Result<(), FileError> {
         self.check_writable(path)?;
-        match names::refusal(path::name(path)).filter(|_| path::is_under(path, ROOT)) {
+        let refusal = if is_in_packages(path) {
+            (path.len() > MAX_PATH_BYTES).then(|| "File name too long".into())
+        } else {
+            names::refusal(path::name(path)).filter(|_| path::is_under(path, ROOT))
+        };
+        match refusal {
             Some(reason) => Err(FileError::new(FileErrorKind::InvalidName, reason)),
             None => Ok(()),
         }
     }
 
-    fn check_writable(&self, path: &str) -> Result<(), FileError> {
+    pub(crate) fn check_writable(&self, path: &str) -> Result<(), FileError> {
         if path::is_under(path, TMP) {
             Ok(())
         } else if !path::is_under(path, ROOT) {

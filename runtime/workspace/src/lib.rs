@@ -1,6 +1,7 @@
 //! A draft laid over a folder, with a journal of what was applied to it.
 //!
 //! Every write goes to the draft. Only `apply` and `undo` touch the folder, and both first record the old bytes.
+//! The exception is `node_modules`, which has a layer of its own and never reaches the folder.
 
 mod actor;
 mod apply;
@@ -9,6 +10,7 @@ mod changes;
 mod edit;
 mod folder;
 mod host;
+mod layer;
 pub mod memory;
 mod moves;
 mod names;
@@ -36,10 +38,12 @@ pub use apply::{Conflicts, Outcome};
 pub use batch::storage_problem;
 pub use changes::Versions;
 pub use host::{Clock, Disk, PackFile};
+pub use layer::is_in_packages;
 pub use undo::Direction;
 pub use watched::Watched;
 
 use folder::Folder;
+use layer::Layer;
 use private::PrivateFiles;
 use store::Store;
 
@@ -52,6 +56,7 @@ const PARALLEL: usize = 32;
 pub struct Workspace {
     folder: Folder,
     store: RefCell<Store>,
+    layer: RefCell<Layer>,
     clock: Rc<dyn Clock>,
     /// Held by whatever changes the draft or the folder.
     writing: Mutex<()>,
@@ -65,13 +70,16 @@ pub struct Workspace {
 
 impl Workspace {
     /// Opens a workspace, and finishes or rolls back an apply that was cut short. The message says which.
+    ///
+    /// The first two packs are the draft's, and the others hold installed packages.
     pub async fn open(
         disk: Rc<dyn Disk>,
-        packs: [Box<dyn PackFile>; 2],
+        [draft_a, draft_b, packages_a, packages_b]: [Box<dyn PackFile>; 4],
         clock: Rc<dyn Clock>,
     ) -> Result<(Self, Option<Message>), Message> {
         let workspace = Self {
-            store: RefCell::new(Store::open(packs)?),
+            store: RefCell::new(Store::open([draft_a, draft_b])?),
+            layer: RefCell::new(Layer::open([packages_a, packages_b])?),
             folder: Folder::open(disk).await?,
             clock,
             writing: Mutex::new(()),
@@ -110,11 +118,12 @@ impl Workspace {
     pub async fn save(&self) {
         let _writing = self.writing.lock().await;
         self.store.borrow_mut().tidy(self.clock.now_ms());
+        self.save_layer().await;
     }
 
     /// Whether the contents of the file at this absolute path are kept from the model.
     pub fn is_private(&self, path: &str) -> bool {
-        self.private.borrow().covers(path)
+        if is_in_packages(path) { self.is_private_in_layer(path) } else { self.private.borrow().covers(path) }
     }
 
     pub async fn file(&self, actor: &Actor, op: FileOp) -> Result<FileReply, FileError> {
@@ -129,7 +138,11 @@ impl Workspace {
             FileOp::Names(path) => Ok(FileReply::Names(self.names(&path).await?.into_iter().collect())),
             FileOp::Stat(path) => self.stat(&path).await.map(FileReply::Stat),
             FileOp::List(path) => self.list(&path).await.map(FileReply::Entries),
-            FileOp::RealPath(path) => self.stat(&path).await.and(self.resolve(&path).await).map(FileReply::Path),
+            FileOp::RealPath(path) => {
+                let path = self.resolve(&path).await?;
+                self.existing(&path).await.map(|_| FileReply::Path(path))
+            }
+            FileOp::Packages(op) => self.packages(op).await,
             op => self.edit(actor, op).await.map(|()| FileReply::Done),
         }
     }

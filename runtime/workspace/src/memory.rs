@@ -16,7 +16,9 @@ pub type Tree = BTreeMap<String, Option<Vec<u8>>>;
 #[derive(Default)]
 pub struct Machine {
     pub tree: RefCell<Tree>,
-    pub packs: [RefCell<Vec<u8>>; 2],
+    pub packs: [RefCell<Vec<u8>>; 4],
+    /// How often the packs have been read.
+    pub pack_reads: Cell<usize>,
     pub now_ms: Cell<u64>,
     pub ignores_case: Cell<bool>,
     /// Files that another program holds open.
@@ -40,7 +42,7 @@ impl Machine {
 
     /// Opens the workspace, as after a restart.
     pub async fn open(self: &Rc<Self>) -> Result<(Workspace, Option<Message>), Message> {
-        let packs = [0, 1].map(|index| Box::new(MemoryPack(self.clone(), index)) as Box<dyn PackFile>);
+        let packs = [0, 1, 2, 3].map(|index| Box::new(MemoryPack(self.clone(), index)) as Box<dyn PackFile>);
         Workspace::open(self.clone(), packs, self.clone()).await
     }
 
@@ -174,6 +176,7 @@ impl PackFile for MemoryPack {
     }
 
     fn read_at(&self, at: u64, into: &mut [u8]) -> Result<(), FileError> {
+        self.0.pack_reads.set(self.0.pack_reads.get() + 1);
         let pack = self.0.packs[self.1].borrow();
         into.copy_from_slice(pack.get(at as usize..at as usize + into.len()).ok_or(FileErrorKind::Other)?);
         Ok(())

@@ -2,12 +2,16 @@
 //!
 //! After a 16-byte header (magic, version, generation) come frames: a kind, a length, a checksum and the bytes.
 
+use std::ops::Range;
+
 use deskhand_process::{FileError, FileErrorKind};
+use deskhand_protocol::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::PackFile;
+use crate::state::Content;
 
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 const MAGIC: &[u8; 4] = b"DHWS";
 const HEADER: u64 = 16;
 const FRAME: usize = 9;
@@ -26,6 +30,43 @@ pub struct Header {
 pub struct Pack {
     file: Box<dyn PackFile>,
     end: u64,
+}
+
+/// The pack in use, and the one that the next compaction fills.
+pub struct Pair {
+    pub current: Pack,
+    pub spare: Pack,
+    generation: u64,
+}
+
+impl Pair {
+    pub fn open(files: [Box<dyn PackFile>; 2]) -> Result<Self, Message> {
+        let [mut current, mut spare] = files.map(Pack::new);
+        let headers = [current.header().map_err(unreadable)?, spare.header().map_err(unreadable)?];
+        if headers.iter().flatten().any(|header| header.version > VERSION) {
+            return Err(Message::new("storage-newer"));
+        }
+        let [first, second] = headers.map(|header| header.map_or(0, |header| header.generation));
+        if second > first {
+            std::mem::swap(&mut current, &mut spare);
+        }
+        let generation = first.max(second).max(1);
+        if first.max(second) == 0 {
+            current.seal(generation).map_err(unreadable)?;
+        } else {
+            // It holds only what a crash left of a compaction.
+            spare.clear().map_err(unreadable)?;
+        }
+        Ok(Self { current, spare, generation })
+    }
+
+    /// Makes the spare, which has been filled, the current one.
+    pub fn switch(&mut self) -> Result<(), FileError> {
+        self.spare.seal(self.generation + 1)?;
+        std::mem::swap(&mut self.current, &mut self.spare);
+        self.generation += 1;
+        Ok(())
+    }
 }
 
 impl Pack {
@@ -88,6 +129,10 @@ impl Pack {
         self.append(DATA, [0; 4], bytes)
     }
 
+    pub fn put(&mut self, bytes: &[u8]) -> Result<Content, FileError> {
+        Ok(Content { size: bytes.len() as u64, extents: vec![self.append_data(bytes)?] })
+    }
+
     pub fn append_record(&mut self, record: &[u8]) -> Result<(), FileError> {
         self.append(RECORD, checksum(record), record).map(drop)
     }
@@ -115,12 +160,30 @@ impl Pack {
         Ok(bytes)
     }
 
+    pub fn read_range(&self, content: &Content, range: Range<u64>) -> Result<Vec<u8>, FileError> {
+        let mut start = 0;
+        let within = |&Extent(at, length): &Extent| {
+            let [from, to] = [range.start, range.end].map(|edge| edge.saturating_sub(start).min(length));
+            start += length;
+            (from < to).then(|| Extent(at + from, to - from))
+        };
+        self.read(&content.extents.iter().filter_map(within).collect::<Vec<_>>())
+    }
+
     pub fn flush(&self) -> Result<(), FileError> {
         self.file.flush()
     }
 }
 
-fn checksum(bytes: &[u8]) -> [u8; 4] {
+pub fn encode(record: &impl Serialize) -> Result<Vec<u8>, FileError> {
+    serde_json::to_vec(record).map_err(|error| FileError::new(FileErrorKind::Other, error.to_string()))
+}
+
+pub fn unreadable(error: FileError) -> Message {
+    Message::new("storage-unreadable").detail(error)
+}
+
+pub fn checksum(bytes: &[u8]) -> [u8; 4] {
     let [a, b, c, d, ..] = *blake3::hash(bytes).as_bytes();
     [a, b, c, d]
 }

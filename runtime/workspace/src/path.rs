@@ -45,6 +45,14 @@ pub fn display(path: &str) -> &str {
     in_project(path).unwrap_or(path)
 }
 
+/// The way from the directory `from` to `to`, such as `../b/c`.
+pub(crate) fn relative(from: &str, to: &str) -> String {
+    let [from, to] = [from, to].map(|path| path.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let names = [&vec![".."; from.len() - shared], &to[shared..]].concat();
+    if names.is_empty() { ".".into() } else { names.join("/") }
+}
+
 pub(crate) fn in_project(path: &str) -> Option<&str> {
     if path == ROOT { Some("") } else { path.strip_prefix(ROOT)?.strip_prefix('/') }
 }

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use deskhand_process::{FileError, FileErrorKind, TMP};
+use deskhand_process::{FileError, TMP};
 use deskhand_protocol::Message;
 
-use crate::pack::{Extent, Pack, VERSION};
+use crate::pack::{Pair, encode, unreadable};
 use crate::state::{Content, Fingerprint, Node, Record, State, Version};
 use crate::{PackFile, path};
 
@@ -15,15 +15,13 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 /// The journal keeps 30 days of changes, and the last 20 however old.
 const JOURNAL_MS: u64 = 30 * DAY_MS;
 const JOURNAL_ENTRIES: usize = 20;
-const SCRATCH_MS: u64 = 30 * DAY_MS;
+pub const SCRATCH_MS: u64 = 30 * DAY_MS;
 /// Dead bytes that are never worth compacting.
 const SLACK: u64 = 8 << 20;
 
 pub struct Store {
     pub state: State,
-    pack: Pack,
-    spare: Pack,
-    generation: u64,
+    packs: Pair,
     /// The pack's size at which its dead bytes are next counted.
     next_count: u64,
     prints: RefCell<HashMap<Content, Fingerprint>>,
@@ -31,58 +29,38 @@ pub struct Store {
 
 impl Store {
     pub fn open(files: [Box<dyn PackFile>; 2]) -> Result<Self, Message> {
-        let unreadable = |error: FileError| Message::new("storage-unreadable").detail(error);
-        let [mut pack, mut spare] = files.map(Pack::new);
-        let headers = [pack.header().map_err(unreadable)?, spare.header().map_err(unreadable)?];
-        if headers.iter().flatten().any(|header| header.version > VERSION) {
-            return Err(Message::new("storage-newer"));
-        }
-        let [first, second] = headers.map(|header| header.map_or(0, |header| header.generation));
-        if second > first {
-            std::mem::swap(&mut pack, &mut spare);
-        }
-        let generation = first.max(second).max(1);
-        if first.max(second) == 0 {
-            pack.seal(generation).map_err(unreadable)?;
-        } else {
-            // It holds only what a crash left of a compaction.
-            spare.clear().map_err(unreadable)?;
-        }
+        let mut packs = Pair::open(files)?;
         let mut state = State::default();
-        pack.replay(|bytes| serde_json::from_slice(bytes).into_iter().for_each(|record| state.fold(record)))
+        packs
+            .current
+            .replay(|bytes| serde_json::from_slice(bytes).into_iter().for_each(|record| state.fold(record)))
             .map_err(unreadable)?;
-        Ok(Self { state, pack, spare, generation, next_count: SLACK, prints: RefCell::default() })
+        Ok(Self { state, packs, next_count: SLACK, prints: RefCell::default() })
     }
 
     pub fn record(&mut self, record: Record) -> Result<(), FileError> {
-        self.pack.append_record(&encode(&record)?)?;
+        self.packs.current.append_record(&encode(&record)?)?;
         self.state.fold(record);
         Ok(())
     }
 
     /// Records something that must outlive a power cut, with all that came before it.
     pub fn record_durably(&mut self, record: Record) -> Result<(), FileError> {
-        self.pack.flush()?;
+        self.packs.current.flush()?;
         self.record(record)?;
-        self.pack.flush()
+        self.packs.current.flush()
     }
 
     pub fn put(&mut self, bytes: &[u8]) -> Result<Content, FileError> {
-        put(&mut self.pack, bytes)
+        self.packs.current.put(bytes)
     }
 
     pub fn get(&self, content: &Content) -> Result<Vec<u8>, FileError> {
-        self.pack.read(&content.extents)
+        self.packs.current.read(&content.extents)
     }
 
     pub fn get_range(&self, content: &Content, range: Range<u64>) -> Result<Vec<u8>, FileError> {
-        let mut start = 0;
-        let within = |&Extent(at, length): &Extent| {
-            let [from, to] = [range.start, range.end].map(|edge| edge.saturating_sub(start).min(length));
-            start += length;
-            (from < to).then(|| Extent(at + from, to - from))
-        };
-        self.pack.read(&content.extents.iter().filter_map(within).collect::<Vec<_>>())
+        self.packs.current.read_range(content, range)
     }
 
     pub fn version(&self, node: &Node) -> Result<Version, FileError> {
@@ -104,17 +82,17 @@ impl Store {
         if !unsaved.is_empty() {
             let _ = self.record(Record::Seen(unsaved));
         }
-        let _ = self.pack.flush();
-        if self.state.pending.is_some() || self.pack.size() < self.next_count {
+        let _ = self.packs.current.flush();
+        if self.state.pending.is_some() || self.packs.current.size() < self.next_count {
             return;
         }
         let mut kept = self.unexpired(now_ms);
         let live: u64 =
             kept.contents().map(|content| &*content).collect::<HashSet<_>>().iter().map(|content| content.size).sum();
-        if self.pack.size() > 2 * live + SLACK && self.compact(kept).is_err() {
-            let _ = self.spare.clear();
+        if self.packs.current.size() > 2 * live + SLACK && self.compact(kept).is_err() {
+            let _ = self.packs.spare.clear();
         }
-        self.next_count = self.pack.size() + SLACK;
+        self.next_count = self.packs.current.size() + SLACK;
     }
 
     fn unexpired(&self, now_ms: u64) -> State {
@@ -131,31 +109,21 @@ impl Store {
     }
 
     fn compact(&mut self, mut state: State) -> Result<(), FileError> {
-        self.spare.clear()?;
+        self.packs.spare.clear()?;
         let mut moved = HashMap::<Content, Content>::new();
         for content in state.contents() {
             if !moved.contains_key(content) {
-                moved.insert(content.clone(), put(&mut self.spare, &self.pack.read(&content.extents)?)?);
+                moved.insert(content.clone(), self.packs.spare.put(&self.packs.current.read(&content.extents)?)?);
             }
             *content = moved[content].clone();
         }
         let draft = state.draft.iter().map(|(path, entry)| (path.clone(), Some(entry.clone()))).collect();
-        self.spare.append_record(&encode(&Record::Draft(draft))?)?;
-        self.spare.append_record(&encode(&Record::Journal(state.journal.clone()))?)?;
-        self.spare.append_record(&encode(&Record::Seen(state.seen.all.clone()))?)?;
-        self.spare.seal(self.generation + 1)?;
-        std::mem::swap(&mut self.pack, &mut self.spare);
-        self.generation += 1;
+        self.packs.spare.append_record(&encode(&Record::Draft(draft))?)?;
+        self.packs.spare.append_record(&encode(&Record::Journal(state.journal.clone()))?)?;
+        self.packs.spare.append_record(&encode(&Record::Seen(state.seen.all.clone()))?)?;
+        self.packs.switch()?;
         self.prints.take();
         self.state = state;
-        self.spare.clear()
+        self.packs.spare.clear()
     }
-}
-
-fn put(pack: &mut Pack, bytes: &[u8]) -> Result<Content, FileError> {
-    Ok(Content { size: bytes.len() as u64, extents: vec![pack.append_data(bytes)?] })
-}
-
-fn encode(record: &Record) -> Result<Vec<u8>, FileError> {
-    serde_json::to_vec(record).map_err(|error| FileError::new(FileErrorKind::Other, error.to_string()))
 }

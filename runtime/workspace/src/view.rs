@@ -7,14 +7,17 @@ use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::folder::DIR;
 use crate::state::{Fingerprint, Node};
-use crate::{Actor, PARALLEL, Workspace, path};
+use crate::{Actor, PARALLEL, Workspace, is_in_packages, layer, path};
 
 impl Workspace {
     pub async fn stat(&self, path: &str) -> Result<Stat, FileError> {
-        self.existing(&self.resolve(path).await?).await
+        let stat = self.existing(&self.resolve(path).await?).await?;
+        Ok(if self.is_command_link(path) { Stat { mode: stat.mode | 0o111, ..stat } } else { stat })
     }
 
     /// Each name in a directory, and whether it is a directory. Unlike [`Self::list`] it opens no file.
+    ///
+    /// A link never counts as a directory, so no walk goes through one.
     pub async fn names(&self, dir: &str) -> Result<BTreeMap<String, bool>, FileError> {
         let dir = self.resolve(dir).await?;
         if !self.existing(&dir).await?.is_dir {
@@ -22,6 +25,9 @@ impl Workspace {
         }
         if dir == "/" {
             return Ok([TMP, ROOT].map(|mount| (path::name(mount).into(), true)).into());
+        }
+        if is_in_packages(&dir) {
+            return self.names_in_layer(&dir).await;
         }
         let on_disk = self.folder.stat(&dir).await?.is_some_and(|stat| stat.is_dir);
         let mut names = if on_disk { self.folder.list(&dir).await?.names.clone() } else { BTreeMap::new() };
@@ -32,6 +38,7 @@ impl Workspace {
                 _ => names.insert(path::name(child).into(), entry.now == Node::Dir),
             };
         }
+        self.add_layer_name(&dir, &mut names);
         Ok(names)
     }
 
@@ -74,6 +81,10 @@ impl Workspace {
         let path = self.resolve(path).await?;
         self.existing(&path).await?;
         self.check_not_private(actor, &path)?;
+        if is_in_packages(&path) {
+            // Nothing here can be in conflict, and a program reads thousands of these files, so none is noted.
+            return self.read_in_layer(&path, None).await;
+        }
         let bytes = self.peek(&path).await?;
         actor.note_read(&path);
         if self.drafted(&path).is_none() {
@@ -86,6 +97,7 @@ impl Workspace {
     pub async fn read_small(&self, actor: &Actor, path: &str) -> Result<Option<Vec<u8>>, FileError> {
         let path = self.resolve(path).await?;
         if !path::is_mount(&path)
+            && !is_in_packages(&path)
             && self.lookup_in_draft(&path).is_none()
             && self.check_not_private(actor, &path).is_ok()
             && let Some(bytes) = self.folder.read_small(&path).await
@@ -110,6 +122,7 @@ impl Workspace {
         let range = at.min(stat.size)..at.saturating_add(length.into()).min(stat.size);
         match self.drafted(&path) {
             _ if stat.is_dir => Err(FileErrorKind::IsDir.into()),
+            _ if is_in_packages(&path) => self.read_in_layer(&path, Some(range)).await,
             Some(Node::File(content)) => self.store.borrow().get_range(&content, range),
             _ => self.folder.disk.read_range(path::display(&path), range).await,
         }
@@ -122,6 +135,7 @@ impl Workspace {
             return Err(FileErrorKind::IsDir.into());
         }
         match self.drafted(&path) {
+            _ if is_in_packages(&path) => self.read_in_layer(&path, None).await,
             Some(Node::File(content)) => self.store.borrow().get(&content),
             _ => self.folder.read(&path).await,
         }
@@ -129,19 +143,27 @@ impl Workspace {
 
     /// Reads the folder's own version, whatever the draft has.
     pub async fn applied_bytes(&self, path: &str) -> Result<Vec<u8>, FileError> {
-        self.folder.read(&self.resolve(path).await?).await
+        self.folder.read(&self.spell(path::from_project(path)).await?).await
     }
 
-    /// Cleans a path and, on a disk that ignores case, spells it as the existing file does.
+    /// Cleans a path, follows its links and, on a disk that ignores case, spells it as the existing file does.
     pub async fn resolve(&self, path: &str) -> Result<String, FileError> {
-        let path = absolute(ROOT, path);
+        self.follow_links(absolute(ROOT, path), false).await
+    }
+
+    /// Inside `node_modules` case always matters, as it does to a registry.
+    pub(crate) async fn spell(&self, path: String) -> Result<String, FileError> {
         let Some(relative) =
             path::in_project(&path).filter(|relative| self.folder.ignores_case && !relative.is_empty())
         else {
             return Ok(path);
         };
         let mut resolved = ROOT.to_string();
-        for name in relative.split('/') {
+        let mut names = relative.split('/');
+        while let Some(name) = names.next() {
+            if let Some(top) = layer::spelling(name) {
+                return Ok([resolved.as_str(), top].into_iter().chain(names).collect::<Vec<_>>().join("/"));
+            }
             let asked = path::join(&resolved, name);
             let drafted = self.store.borrow().state.spelling(&asked).cloned();
             resolved = match drafted {
@@ -176,17 +198,26 @@ impl Workspace {
 
     /// What is at a resolved path.
     pub(crate) async fn lookup(&self, path: &str) -> Result<Option<Stat>, FileError> {
-        let stat = match self.lookup_in_draft(path) {
+        let stat = match path {
             _ if path::is_mount(path) => Some(DIR),
-            Some(stat) => stat,
-            None => self.folder.stat(path).await?,
+            _ if is_in_packages(path) => self.lookup_in_layer(path).await?,
+            _ => self.lookup_outside_layer(path).await?,
         };
         Ok(stat.map(|stat| {
-            let usual = if stat.is_dir || path.ends_with(".sh") { 0o755 } else { 0o644 };
+            let guessed = if stat.is_dir || path.ends_with(".sh") { 0o755 } else { 0o644 };
+            let usual = if stat.mode == 0 { guessed } else { stat.mode };
             // The browser gives no time for a directory, and 1970 would mislead.
             let modified_ms = if stat.is_dir && stat.modified_ms == 0 { self.clock.now_ms() } else { stat.modified_ms };
             Stat { modified_ms, mode: self.modes.borrow().get(path).copied().unwrap_or(usual), ..stat }
         }))
+    }
+
+    pub(crate) async fn lookup_outside_layer(&self, path: &str) -> Result<Option<Stat>, FileError> {
+        match self.lookup_in_draft(path) {
+            _ if path::is_mount(path) => Ok(Some(DIR)),
+            Some(stat) => Ok(stat),
+            None => self.folder.stat(path).await,
+        }
     }
 
     /// `None` if the draft leaves it to the folder.

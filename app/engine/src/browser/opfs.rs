@@ -1,4 +1,4 @@
-//! A project's private directory, `projects/ID`: its two packs and, if it has no folder, its `files`.
+//! A project's private directory, `projects/ID`: its packs and, if it has no folder, its `files`.
 
 use deskhand_process::{FileError, FileErrorKind};
 use deskhand_workspace::PackFile;
@@ -18,9 +18,11 @@ pub async fn files(project: &str) -> Result<FileSystemDirectoryHandle, FileError
     directory(&[PROJECTS, project, "files"]).await
 }
 
-pub async fn packs(project: &str) -> Result<[Box<dyn PackFile>; 2], FileError> {
+pub async fn packs(project: &str) -> Result<[Box<dyn PackFile>; 4], FileError> {
     let dir = directory(&[PROJECTS, project]).await?;
-    Ok([Box::new(SyncFile::open(&dir, "a.pack").await?), Box::new(SyncFile::open(&dir, "b.pack").await?)])
+    let open = async |name| SyncFile::open(&dir, name).await.map(|file| Box::new(file) as Box<dyn PackFile>);
+    let (a, b, c, d) = futures::join!(open("a.pack"), open("b.pack"), open("packages-a.pack"), open("packages-b.pack"));
+    Ok([a?, b?, c?, d?])
 }
 
 pub async fn remove(project: &str) -> Result<(), FileError> {

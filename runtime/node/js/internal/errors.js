@@ -1,5 +1,6 @@
 // Errors with the `code` that Node gives them.
 import host from '#host';
+import { showsCode } from './stack.js';
 
 /**
  * @template {Error} E
@@ -8,12 +9,7 @@ import host from '#host';
  */
 export function nodeError(Class, code, message) {
   const error = new Class(message);
-  // Node shows the code in the first line of the stack, though it is no part of the name.
-  const frames = error.stack;
-  const heading = `${error.name}: ${message}`;
-  if (typeof frames === 'string' && frames.startsWith(heading)) {
-    error.stack = `${error.name} [${code}]: ${message}${frames.slice(heading.length)}`;
-  }
+  showsCode.add(error);
   return Object.assign(error, { code });
 }
 

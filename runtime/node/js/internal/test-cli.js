@@ -2,6 +2,7 @@
 import host from '#host';
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
+import { readLines } from '../runners/lines.js';
 import { discover } from '../test/discover.js';
 import { TestFailure } from '../test/failure.js';
 import { watchLimits } from '../test/invoke.js';
@@ -11,18 +12,6 @@ import { openReport, Tally } from './test-report.js';
 
 /** @typedef {import('./test-report.js').TestEvent} TestEvent
  * @typedef {import('../test/invoke.js').Limits & { inherited: string[] }} Settings */
-
-/** @param {import('node:stream').Readable} stream @param {(line: string) => void} onLine */
-function readLines(stream, onLine) {
-  let rest = '';
-  stream.setEncoding('utf8').on('data', (/** @type {string} */ chunk) => {
-    const [first, ...lines] = chunk.split('\n');
-    lines.unshift(rest + first);
-    rest = lines.pop() ?? '';
-    for (const line of lines) onLine(`${line}\n`);
-  });
-  stream.on('end', () => rest && onLine(`${rest}\n`));
-}
 
 /** Runs a file, and gives why its process failed, if it did.
  * @param {string} file @param {Settings} settings @param {(event: TestEvent) => void} emit

@@ -45,7 +45,6 @@ function guard(callback, receiver, args, inContext) {
   } catch (error) {
     parts.onUncaught(error);
   }
-  context.current = undefined;
 }
 
 /** Runs ticks and promise jobs until there are none of either. */
@@ -56,8 +55,9 @@ export function settle() {
       ticks = [];
       for (let i = 0; i < batch.length; i++) guard(batch[i].callback, undefined, batch[i].args, batch[i].context);
     }
-    guard(host.runJobs, host, [], undefined);
+    guard(host.runJobs, host, [], context.current);
   } while (ticks.length || parts.reportRejections());
+  context.current = undefined;
 }
 
 /**

@@ -7,6 +7,8 @@ export const firstLineShifts = new Map();
 export const sourceMaps = new Map();
 /** Programs that are in no file, such as `[eval]`. @type {Map<string, string>} */
 export const inlineSources = new Map();
+/** The code that runs under each name, wrapper and all. @type {Map<string, string>} */
+export const runningSources = new Map();
 /** Errors of Node's own, whose stack shows their code though it is no part of their name. */
 export const showsCode = new WeakSet();
 

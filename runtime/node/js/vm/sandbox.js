@@ -1,0 +1,60 @@
+// Makes an object serve as the globals of a context. QuickJS cannot intercept its global object, so that inherits from
+// the object and forwards to it. What a script declares or deletes is carried over before and after each run.
+
+const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
+
+export class Sandbox {
+  #object;
+  /** The getter that forwards each name. @type {Map<string | symbol, () => unknown>} */
+  #forwarded = new Map();
+  /** The last value of each `var` and function, which cannot become accessors. @type {Map<string | symbol, unknown>} */
+  #declared = new Map();
+  /** The language's own globals, which stay out of the object until a script replaces them. */
+  #intrinsics;
+
+  /** @param {any} object @param {any} global */
+  constructor(object, global) {
+    this.#object = object;
+    this.global = global;
+    this.#intrinsics = new Map(Reflect.ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)?.value]));
+    Object.setPrototypeOf(global, object);
+    this.sync();
+  }
+
+  /** @param {string | symbol} key */
+  #forward(key) {
+    const object = this.#object;
+    const get = () => (object[key] === object ? this.global : object[key]);
+    const set = (/** @type {unknown} */ value) => void Reflect.set(object, key, value);
+    const { enumerable } = getOwnPropertyDescriptor(object, key) ?? {};
+    if (Reflect.defineProperty(this.global, key, { get, set, enumerable, configurable: true })) this.#forwarded.set(key, get);
+  }
+
+  /** @param {string | symbol} key @param {PropertyDescriptor} own */
+  #syncDeclared(key, own) {
+    const isUnchanged = this.#declared.has(key) && Object.is(this.#declared.get(key), own.value);
+    if (isUnchanged || (own.value === undefined && !this.#declared.has(key))) Reflect.set(this.global, key, this.#object[key]);
+    else Reflect.set(this.#object, key, own.value);
+    this.#declared.set(key, this.global[key]);
+  }
+
+  sync() {
+    const { global } = this;
+    const object = this.#object;
+    for (const key of this.#forwarded.keys()) {
+      if (hasOwn(global, key) && hasOwn(object, key)) continue;
+      if (getOwnPropertyDescriptor(global, key)?.get === this.#forwarded.get(key)) Reflect.deleteProperty(global, key);
+      else if (!hasOwn(global, key)) Reflect.deleteProperty(object, key);
+      this.#forwarded.delete(key);
+    }
+    for (const key of Reflect.ownKeys(global)) {
+      const own = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(global, key));
+      if (own.get && own.get === this.#forwarded.get(key)) continue;
+      if (this.#intrinsics.has(key) && Object.is(this.#intrinsics.get(key), own.value)) continue;
+      if (own.configurable && Reflect.defineProperty(object, key, own)) this.#forward(key);
+      else if (own.writable) this.#syncDeclared(key, own);
+      else if (!hasOwn(object, key)) defineProperty(object, key, own);
+    }
+    for (const key of Reflect.ownKeys(object)) if (!this.#forwarded.has(key) && !this.#declared.has(key)) this.#forward(key);
+  }
+}

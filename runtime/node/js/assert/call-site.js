@@ -14,6 +14,8 @@ export function callSite() {
   return { file: frame[1] ? decodeURIComponent(frame[2]) : frame[2], line: Number(frame[3]), column: Number(frame[4]) };
 }
 
+/** How many lines a call may span. */
+const REACH = 30;
 const TOKEN = /\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\[^]|(?!\1)[^\\])*\1|(?<=[(,=!&|]\s*)\/(?:\\.|[^\\/\n])+\/|[()]/g;
 
 /** Where the call that starts at `start` ends, or -1. @param {string} source @param {number} start */
@@ -30,13 +32,14 @@ function endOfCall(source, start) {
 export function callText({ file, line, column }) {
   if (!host.call('stat', file)) return undefined;
   const lines = host.decode(host.call('read', file), 'utf8').split(/\r?\n/);
-  const source = lines.slice(line - 1, line + 100).join('\n');
-  // The column may be anywhere in the call, so a call that is named like an assertion is preferred.
-  const around = [...(lines[line - 1] ?? '').matchAll(/[\w$.]+(?=\s*\()/g)]
-    .map(({ 0: callee, index: start }) => ({ callee, start, end: endOfCall(source, start) }))
-    .filter(({ start, end }) => start < column && column <= end);
-  const call = around.findLast(({ callee }) => /(^|\.)(assert|ok|strict)$/.test(callee)) ?? around.at(-1);
-  if (!call) return undefined;
-  const indent = new RegExp(`\\n[ \\t]{0,${call.start}}`, 'g');
-  return source.slice(call.start, call.end).replace(indent, '\n  ');
+  const before = lines.slice(Math.max(line - 1 - REACH, 0), line - 1).map((text) => `${text}\n`).join('');
+  const source = before + lines.slice(line - 1, line + REACH).join('\n');
+  // QuickJS points somewhere in the last argument, so this looks back for an assertion that surrounds the place.
+  const at = before.length + column - 1;
+  const calls = [...source.matchAll(/(?<![\w$.])[\w$.]+(?=\s*\()/g)].filter(({ index }) => index <= at);
+  const assertions = calls.filter(([callee]) => /(^|\.)(assert|ok|strict)$/.test(callee));
+  const start = [...calls, ...assertions].findLast(({ index }) => endOfCall(source, index) > at)?.index;
+  if (start === undefined) return undefined;
+  const indent = new RegExp(`\\n[ \\t]{0,${start - source.lastIndexOf('\n', start) - 1}}`, 'g');
+  return source.slice(start, endOfCall(source, start)).replace(indent, '\n  ');
 }

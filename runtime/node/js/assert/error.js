@@ -18,7 +18,7 @@ export class AssertionError extends Error {
     if (typeof options !== 'object' || options === null) throw invalidType('options', 'object', options);
     const { message, actual, expected, operator, stackStartFn } = options;
     const hasMessage = message !== undefined && message !== null;
-    super(hasMessage ? String(message) : describeFailure(actual, expected, String(operator)));
+    super(describeFailure(actual, expected, String(operator), hasMessage ? String(message) : undefined));
     this.generatedMessage = !message;
     Object.defineProperty(this, 'name', { value: 'AssertionError', writable: true, configurable: true });
     this.code = 'ERR_ASSERTION';

@@ -93,7 +93,7 @@ function requireError(stackStartFn, operator, outcome, args) {
   const isMessageOnly = typeof args[0] === 'string' && args.length === 1;
   const [expected, message] = isMessageOnly ? [undefined, args[0]] : args;
   if (!['undefined', 'object', 'function'].includes(typeof expected)) {
-    throw invalidType('error', ['Object', 'Error', 'function', 'RegExp'], expected);
+    throw invalidType('error', ['function', 'Error', 'RegExp', 'Object'], expected);
   }
   if (!outcome) {
     const details = `${expected?.name ? ` (${expected.name})` : ''}${message ? `: ${message}` : '.'}`;

@@ -1,4 +1,4 @@
-// The message that a failed comparison gets when its caller gave none.
+// The message of a failed comparison.
 import host from '#host';
 
 /** @type {Record<string, string>} */
@@ -85,14 +85,14 @@ function compareLines(actual, expected) {
   return { lines: [...lines, ...removed], isFolded, isCut: false };
 }
 
-/** @param {unknown} actual @param {unknown} expected @param {string} operator */
-function difference(actual, expected, operator) {
+/** @param {unknown} actual @param {unknown} expected @param {string} operator @param {string} title */
+function difference(actual, expected, operator, title) {
   const [got, wanted] = [show(actual), show(expected)];
   const [gotLines, wantedLines] = [got.split('\n'), wanted.split('\n')];
   if (got === wanted) return `Values have same structure but are not reference-equal:\n\n${abridge(gotLines)}\n`;
   const areReferences = [actual, expected].every(isObject) || [actual, expected].every((v) => typeof v === 'function');
   const isByReference = operator === 'strictEqual' && areReferences;
-  const heading = HEADINGS[isByReference ? 'sameReference' : operator];
+  const heading = title || HEADINGS[isByReference ? 'sameReference' : operator];
 
   let pointer = '';
   if (gotLines.length === 1 && wantedLines.length === 1) {
@@ -116,10 +116,12 @@ function difference(actual, expected, operator) {
   return `${heading}\n+ actual - expected${note}\n\n${(isCut ? lines : [...lines, ...ending]).join('\n')}${pointer}`;
 }
 
-/** @param {unknown} actual @param {unknown} expected @param {string} operator */
-export function describeFailure(actual, expected, operator) {
+/** @param {unknown} actual @param {unknown} expected @param {string} operator @param {string} [message] The caller's. */
+export function describeFailure(actual, expected, operator, message) {
+  const hasDiff = operator === 'deepStrictEqual' || operator === 'strictEqual';
+  if (message !== undefined && !hasDiff) return message;
   if (actual instanceof Error && expected instanceof Error) [actual, expected] = [actual, expected].map(withoutStack);
-  if (operator === 'deepStrictEqual' || operator === 'strictEqual') return difference(actual, expected, operator);
+  if (hasDiff) return difference(actual, expected, operator, message ?? '');
   const got = show(actual);
   if (operator === 'notDeepStrictEqual' || operator === 'notStrictEqual') {
     const isByReference = operator === 'notStrictEqual' && (isObject(actual) || typeof actual === 'function');

@@ -15,6 +15,9 @@ const esm = () => host.builtin('internal/esm');
 /** What these would add is built in, and they could not run: they need loader hooks. */
 const TYPESCRIPT_LOADERS = /^(?:tsx(?:\/esm|\/cjs)?|ts-node\/esm(?:\.mjs|\/transpile-only)?|@swc-node\/register.*|@esbuild-kit\/.*)$/;
 
+/** The commands that cannot start here as they are. */
+const TEST_RUNNER = /\/node_modules\/(?:(?<vitest>vitest)\/vitest\.mjs|(?<jest>jest)(?:-cli)?\/bin\/jest\.js)$/;
+
 /** @param {string} path */
 export const absolute = (path) => resolvePath(state.cwd, path);
 
@@ -87,9 +90,12 @@ function runAsTsx() {
 export function runFile(path) {
   const file = resolveMain(path, Object.keys(Module._extensions));
   if (file?.endsWith('/node_modules/tsx/dist/cli.mjs')) runAsTsx();
+  const runner = file && TEST_RUNNER.exec(file)?.groups;
   if (options.has('--check')) {
     const checked = file ?? Module._resolveFilename(path, null, true);
     checkFile(readText(checked), checked);
+  } else if (runner) {
+    awaitMain(() => host.builtin(`internal/run-${runner.vitest ?? runner.jest}`).main(state.argv.slice(2)));
   } else if (file && formatOf(file) === 'module') {
     awaitMain(() => esm().start(urlOfPath(file)).evaluated);
   } else Module._load(path, null, true);

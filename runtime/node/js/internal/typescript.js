@@ -40,7 +40,9 @@ function readConfig(path, extending = []) {
   } catch (error) {
     throw new SyntaxError(`${path}: ${/** @type {Error} */ (error).message}`, { cause: error });
   }
-  const bases = [config.extends ?? []].flat().map((name) => {
+  // Vite's templates have a file that only refers to the real ones, of which the application's comes first.
+  const referred = config.files?.length === 0 && config.references?.[0]?.path.match(/^\.\/[^/]+\.json$/);
+  const bases = [config.extends ?? [], referred || []].flat().map((name) => {
     const base = findBase(name, path);
     if (!base) throw new Error(`Cannot find '${name}', which ${path} extends. If it is a package, install it.`);
     return readConfig(base, [...extending, path]);
@@ -52,7 +54,7 @@ function readConfig(path, extending = []) {
 }
 
 /** @param {string} directory @returns {CompilerOptions} */
-function optionsIn(directory) {
+export function optionsIn(directory) {
   let options = optionsByDirectory.get(directory);
   if (!options) {
     const path = resolvePath(directory, 'tsconfig.json');

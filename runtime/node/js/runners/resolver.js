@@ -1,43 +1,24 @@
 // Finds modules as bundlers and test runners do: with their own extensions and conditions.
 import host from '#host';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { exports as matchExports, imports as matchImports } from 'resolve.exports';
+import { kindOf, packageAt, scopeOf } from '../internal/resolve.js';
+import { exportedPath, importedTarget } from '../loader/exports.js';
 
 /** @param {string} path */
-export const readText = (path) => host.decode(host.call('read', path), 'utf8').replace(/^\uFEFF/, '');
-
-/** @param {string} path */
-export function statOf(path) {
-  try {
-    return host.call('stat', path);
-  } catch (error) {
-    if (/** @type {{ code?: string }} */ (error).code === 'ENOTDIR') return undefined;
-    throw error;
-  }
-}
-
-/** @param {string} path */
-export const isFile = (path) => statOf(path)?.isDirectory === false;
+export const isFile = (path) => kindOf(path) === 'file';
 
 /** A folder, and each above it. @param {string} folder @returns {string[]} */
 export const upFrom = (folder) => (folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))]);
 
-/** @type {Map<string, any>} */
-const manifests = new Map();
-
 /** @param {string} folder */
-export function manifestIn(folder) {
-  const path = join(folder, 'package.json');
-  if (!manifests.has(path)) manifests.set(path, isFile(path) ? JSON.parse(readText(path)) : undefined);
-  return manifests.get(path);
-}
+export const manifestIn = (folder) => packageAt(folder)?.json;
 
 export class Resolver {
   /** @param {{ extensions: string[], conditions: string[], mainFields?: string[], modules?: string[] }} options
    *   Each of `modules` is a name to look for in each folder above, or one absolute folder. */
   constructor({ extensions, conditions, mainFields = ['main'], modules = ['node_modules'] }) {
     this.extensions = extensions;
-    this.matching = { conditions, unsafe: true };
+    this.conditions = conditions;
     this.mainFields = mainFields;
     this.modules = modules;
   }
@@ -54,31 +35,26 @@ export class Resolver {
       const path = resolve(folder, specifier);
       return /(^|\/)\.{0,2}$/.test(specifier) ? this.#inFolder(path) : this.#atPath(path);
     }
-    const scope = upFrom(folder).find(manifestIn);
-    const own = scope && manifestIn(scope);
-    if (specifier.startsWith('#') && scope && own.imports) {
-      return this.#firstOf(matchImports(own, specifier, this.matching), scope);
+    const scope = scopeOf(folder);
+    if (specifier.startsWith('#') && scope?.json.imports) {
+      return this.#find(importedTarget(scope, specifier, this.conditions, folder), scope.directory);
     }
     const [, name, subpath] = /^((?:@[^/]+\/)?[^/]*)(.*)/s.exec(specifier) ?? [];
-    if (scope && own.name === name && own.exports) return this.#exported(scope, subpath);
+    if (scope?.json.name === name && scope.json.exports) return this.#exported(scope, subpath);
     for (const modules of this.modules) {
       for (const parent of isAbsolute(modules) ? [modules] : upFrom(folder).map((above) => join(above, modules))) {
-        const home = join(parent, name);
-        const found = manifestIn(home)?.exports ? this.#exported(home, subpath) : this.#find(home + subpath, folder);
+        if (kindOf(parent) !== 'directory') continue;
+        const owner = packageAt(join(parent, name));
+        const found = owner?.json.exports ? this.#exported(owner, subpath) : this.#find(join(parent, specifier), folder);
         if (found) return found;
       }
     }
     return undefined;
   }
 
-  /** @param {string} home @param {string} subpath */
-  #exported(home, subpath) {
-    return this.#firstOf(matchExports(manifestIn(home), `.${subpath}`, this.matching), home);
-  }
-
-  /** @param {string[] | void} targets @param {string} home */
-  #firstOf(targets, home) {
-    return (targets ?? []).map((target) => this.#find(target, home)).find(Boolean);
+  /** @param {import('../loader/files.js').Package} owner @param {string} subpath */
+  #exported(owner, subpath) {
+    return this.#asFile(exportedPath(owner, `.${subpath}`, this.conditions, ''));
   }
 
   /** @param {string} path */
@@ -93,7 +69,7 @@ export class Resolver {
 
   /** @param {string} folder */
   #inFolder(folder) {
-    if (!statOf(folder)?.isDirectory) return undefined;
+    if (kindOf(folder) !== 'directory') return undefined;
     const mains = this.mainFields.map((field) => manifestIn(folder)?.[field]).filter((main) => typeof main === 'string');
     for (const entry of [...mains.flatMap((main) => [main, `${main}/index`]), 'index']) {
       const found = this.#asFile(join(folder, entry));

@@ -1,7 +1,8 @@
 // What a configuration file gets when it imports Vite, Vitest or a plugin, none of which can load here.
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { isFile, readText } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
+import { isFile } from '../../runners/resolver.js';
 
 const PLUGIN_PACKAGE = /^(?![./]).*(\bvite(st)?-|\bunplugin\b|(vitejs|rollup)\/plugin-|rollup-plugin-|[/-]vite$|\/vite\/)/;
 

@@ -1,6 +1,7 @@
 // Reads a project's configuration, and says what in it cannot be honoured.
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFile, manifestIn, readText, upFrom } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
+import { isFile, manifestIn, upFrom } from '../../runners/resolver.js';
 import { Modules } from '../modules.js';
 import { aliasList, configImport, defaultsOf, mergeConfig } from './config-api.js';
 import { findPaths } from './files.js';

@@ -2,7 +2,7 @@
 import host from '#host';
 import { join, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { readText } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
 
 /** @param {string} root @param {string[]} patterns */
 export function matcherOf(root, patterns) {

@@ -1,6 +1,7 @@
 // Shows an error with its diff and the lines of source around it.
 import { relative } from 'node:path';
-import { isFile, readText } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
+import { isFile } from '../../runners/resolver.js';
 
 const FRAME = /^\s*at (?:(.*?) \()?(?:file:\/\/)?(\/.*):(\d+):(\d+)\)?$/gm;
 const LONGEST_SHOWN_LINE = 200;

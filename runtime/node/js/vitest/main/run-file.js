@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { relative } from 'node:path';
 import { readLines } from '../../runners/lines.js';
-import { readText } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
 import { answer, MARK, WORKER_FLAG } from '../channel.js';
 import { loadEnv } from './config-api.js';
 import { matcherOf } from './files.js';

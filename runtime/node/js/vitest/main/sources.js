@@ -4,9 +4,10 @@ import { dirname, extname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { borrow } from '../../internal/borrow.js';
-import { manifestIn, readText, Resolver, upFrom } from '../../runners/resolver.js';
+import { aliasedPaths, optionsIn } from '../../internal/typescript.js';
+import { readText } from '../../loader/text.js';
+import { manifestIn, Resolver, upFrom } from '../../runners/resolver.js';
 import { rewriteModule } from './rewrite.js';
-import { compilerOptionsIn, mappedPaths } from './tsconfig.js';
 
 /** @typedef {{ id: string, isExternal: boolean }} Resolved An external module is left to Node. */
 
@@ -47,20 +48,21 @@ export class Sources {
   /** @param {string} specifier @param {string} importer */
   resolve(specifier, importer) {
     const key = `${dirname(importer)}\0${specifier}`;
-    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#find(specifier, dirname(importer)));
+    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#find(specifier, importer));
     return this.#resolved.get(key);
   }
 
-  /** @param {string} specifier @param {string} folder @returns {Resolved | undefined} */
-  #find(specifier, folder) {
+  /** @param {string} specifier @param {string} importer @returns {Resolved | undefined} */
+  #find(specifier, importer) {
+    const folder = dirname(importer);
     const { root, resolve: { alias = [], tsconfigPaths = false } = {} } = this.#config;
     const aliased = applyAlias(specifier, alias);
     if (isBuiltin(aliased)) return { id: aliased.replace(/^(node:)?/, 'node:'), isExternal: true };
     if (aliased.startsWith('data:')) return { id: aliased, isExternal: true };
     const [name, query = ''] = aliased.split(/(?=\?)/, 2);
     const path = name.startsWith('file:') ? fileURLToPath(name) : name;
-    const isMapped = tsconfigPaths && !/^[./]/.test(path) && !folder.includes('/node_modules/');
-    const candidates = [...(isMapped ? mappedPaths(path, folder) : []), path, ...(path[0] === '.' ? [] : [join(root, path)])];
+    const isMapped = tsconfigPaths && !/^[./]/.test(path);
+    const candidates = [...(isMapped ? aliasedPaths(path, importer) : []), path, ...(path[0] === '.' ? [] : [join(root, path)])];
     for (const candidate of candidates) {
       // TypeScript has a file imported by the name that it will have once compiled.
       const spellings = new Set([candidate, candidate.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), candidate.replace(/\.js$/, '.tsx')]);
@@ -117,7 +119,7 @@ export class Sources {
   #esbuildOptions(file) {
     const { define = {}, esbuild = {} } = this.#config;
     const kind = extname(file).replace(/^\.[cm]?/, '');
-    const compilerOptions = kind === 'js' ? {} : compilerOptionsIn(dirname(file));
+    const compilerOptions = kind === 'js' ? {} : optionsIn(dirname(file));
     const isClassic = compilerOptions.jsx === 'react';
     const { jsx = isClassic ? 'transform' : 'automatic', jsxFactory, jsxFragment, jsxImportSource } = esbuild || {};
     const constants = Object.entries(define).map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);

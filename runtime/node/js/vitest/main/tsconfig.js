@@ -1,6 +1,7 @@
 // The compiler options that apply to a folder.
 import { dirname, join, resolve } from 'node:path';
-import { isFile, readText, Resolver, upFrom } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
+import { isFile, Resolver, upFrom } from '../../runners/resolver.js';
 
 const STRING_OR_EXTRA = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[^]*?\*\/|,(?=(?:\s|\/\/.*\n|\/\*[^]*?\*\/)*[}\]])/g;
 const bases = new Resolver({ extensions: ['.json'], conditions: ['node', 'require'], mainFields: ['tsconfig'] });

@@ -4,7 +4,7 @@ import { getCurrentTest } from '@vitest/runner';
 import { getNames } from '@vitest/runner/utils';
 import { SnapshotClient, stripSnapshotIndentation } from '@vitest/snapshot';
 import { NodeSnapshotEnvironment } from '@vitest/snapshot/environment';
-import { readText } from '../../runners/resolver.js';
+import { readText } from '../../loader/text.js';
 import { ask } from '../channel.js';
 
 export const snapshots = new SnapshotClient({ isEqual: (a, b) => equals(a, b, [iterableEquality, subsetEquality]) });
@@ -20,17 +20,17 @@ export const fullName = (task) => getNames(task).slice(1).join(' > ');
 
 /** The library writes an inline snapshot where a stack says that its matcher is named. This engine's stacks point
  * elsewhere in the statement, so this makes one that points at the name.
- * @param {Error} error @param {string} matcher */
-function pointAtMatcher({ stack }, matcher) {
+ * @param {Error} error @param {string} matcher @param {boolean} isAhead Whether the name comes after that place. */
+function pointAtMatcher({ stack }, matcher, isAhead) {
   const [, file, ...numbers] = /(?:at |\()(\/.*):(\d+):(\d+)\)?$/m.exec(String(stack)) ?? [];
   if (!file) throw new Error(`Cannot tell from where ${matcher} was called`);
   const place = ask('originalPlace', file, ...numbers.map(Number));
-  const lines = readText(file).split('\n');
-  const from = Math.max(place.column - matcher.length - 2, 0);
-  const row = lines.findIndex((text, index) => index >= place.line - 1 && text.includes(matcher, index < place.line ? from : 0));
-  if (row < 0) throw new Error(`Cannot find the call of ${matcher} in ${file}`);
-  const column = lines[row].indexOf(matcher, row < place.line ? from : 0) + 1;
-  const frames = [`__INLINE_SNAPSHOT_OFFSET_1__ (${file}:1:1)`, `${file}:${row + 1}:${column}`];
+  const source = readText(file);
+  const offset = source.split('\n', place.line - 1).reduce((sum, { length }) => sum + length + 1, place.column);
+  const at = isAhead ? source.indexOf(matcher, offset) : source.lastIndexOf(matcher, offset);
+  if (at < 0) throw new Error(`Cannot find the call of ${matcher} in ${file}`);
+  const lines = source.slice(0, at + 1).split('\n');
+  const frames = [`__INLINE_SNAPSHOT_OFFSET_1__ (${file}:1:1)`, `${file}:${lines.length}:${lines.at(-1)?.length}`];
   return Object.assign(new Error(), { stack: `Error\n${frames.map((frame) => `    at ${frame}`).join('\n')}` });
 }
 
@@ -68,7 +68,8 @@ export function snapshotMatchers({ Assertion }, utils) {
       const properties = typeof args[0] === 'object' ? args.shift() : undefined;
       const subject = { ...subjectOf(this, matcher), properties };
       if (!matcher.includes('Inline')) return snapshots.assert({ ...subject, message: args[0] });
-      const error = pointAtMatcher(utils.flag(this, 'promise') ? utils.flag(this, 'error') : new Error(), matcher);
+      const isAwaited = Boolean(utils.flag(this, 'promise'));
+      const error = pointAtMatcher(isAwaited ? utils.flag(this, 'error') : new Error(), matcher, isAwaited);
       const inlineSnapshot = args[0] && stripSnapshotIndentation(args[0]);
       snapshots.assert({ ...subject, isInline: true, inlineSnapshot, message: args[1], error });
     }

@@ -57,7 +57,7 @@ export class Contents {
   static acquire(path) {
     const contents = open.get(path) ?? new Contents(path);
     open.set(path, contents);
-    contents.#users++;
+    contents.retain();
     return contents;
   }
 
@@ -80,6 +80,10 @@ export class Contents {
       contents.path = to + contents.path.slice(from.length);
       open.set(contents.path, contents);
     }
+  }
+
+  retain() {
+    this.#users++;
   }
 
   release() {

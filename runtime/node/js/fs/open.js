@@ -125,6 +125,7 @@ export function deviceAt(path) {
 
 /** @type {Map<number, OpenFile | OpenStream>} */
 const descriptors = new Map();
+let lowestFree = FIRST_DESCRIPTOR;
 
 /** @param {Place} place @param {number} flags @param {unknown} mode */
 function openFile(place, flags, mode) {
@@ -144,10 +145,23 @@ function openFile(place, flags, mode) {
 export function open(path, flags, mode) {
   const place = new Place(path, 'open');
   const bits = flagsOf(flags ?? 'r');
-  let fd = FIRST_DESCRIPTOR;
+  return register(deviceAt(place.absolute) ?? openFile(place, bits, mode));
+}
+
+/** @param {OpenFile | OpenStream} file */
+function register(file) {
+  let fd = lowestFree;
   while (descriptors.has(fd)) fd++;
-  descriptors.set(fd, deviceAt(place.absolute) ?? openFile(place, bits, mode));
+  descriptors.set(fd, file);
+  lowestFree = fd + 1;
   return fd;
+}
+
+/** Another descriptor for the same file and position. @param {number} fd */
+export function duplicate(fd) {
+  const file = opened(fd, 'dup');
+  if (file instanceof OpenFile) file.contents.retain();
+  return register(file);
 }
 
 /** @param {any} fd @param {string} syscall */
@@ -161,7 +175,8 @@ export function opened(fd, syscall) {
 /** @param {number} fd */
 export function close(fd) {
   const closed = opened(fd, 'close');
-  if (!descriptors.delete(fd) && fd > 2) onPipe('close', () => host.call('closeStream', fd));
+  if (descriptors.delete(fd)) lowestFree = Math.min(lowestFree, fd);
+  else if (fd > 2) onPipe('close', () => host.call('closeStream', fd));
   if (closed instanceof OpenFile) closed.contents.release();
 }
 

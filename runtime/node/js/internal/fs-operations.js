@@ -5,7 +5,7 @@ import * as metadata from '../fs/metadata.js';
 import { close, open } from '../fs/open.js';
 import * as tree from '../fs/tree.js';
 
-export { opened, pipeOf } from '../fs/open.js';
+export { duplicate, pipeOf } from '../fs/open.js';
 export { optionsOf, pathText } from '../fs/place.js';
 export { Dirent, Stats } from '../fs/stats.js';
 

@@ -14,20 +14,18 @@ export class Pipe extends Duplex {
   /** @type {{ ref(): void, unref(): void } | undefined} */
   #reading;
 
-  /** @param {number} descriptor @param {{ readable: boolean, writable: boolean }} sides */
+  /**
+   * A child that could not start has no descriptors, and its pipes are empty.
+   * @param {number | undefined} descriptor @param {{ readable: boolean, writable: boolean }} sides
+   */
   constructor(descriptor, sides) {
     super(/** @type {any} */ ({ ...sides, allowHalfOpen: false }));
     this.#descriptor = descriptor;
   }
 
-  /** @param {unknown} stream */
-  static descriptorOf(stream) {
-    return stream instanceof Pipe ? stream.#descriptor : undefined;
-  }
-
   _read() {
-    const unread = takeUnread(this.#descriptor);
-    if (unread) {
+    const unread = this.#descriptor === undefined ? null : takeUnread(this.#descriptor);
+    if (this.#descriptor === undefined || unread) {
       process.nextTick(() => this.push(unread));
       return;
     }
@@ -42,14 +40,15 @@ export class Pipe extends Duplex {
 
   /** @param {{ chunk: Uint8Array }[]} writes @param {Done} done */
   _writev(writes, done) {
+    if (this.#descriptor === undefined) return done();
     const bytes = Buffer.concat(writes.map(({ chunk }) => chunk));
-    request('writeStream', [this.#descriptor, bytes], (error) => done(error && streamError(error.code, 'write')));
+    return void request('writeStream', [this.#descriptor, bytes], (error) => done(error && streamError(error.code, 'write')));
   }
 
   /** @param {Error | null} error @param {Done} done */
   _destroy(error, done) {
     this.#reading?.unref();
-    if (this.#descriptor > 2) host.call('closeStream', this.#descriptor);
+    if (this.#descriptor) host.call('closeStream', this.#descriptor);
     done(error);
   }
 

@@ -21,12 +21,11 @@ function lazyOutput(fd) {
 
   function becomeStream() {
     const { Writable } = host.builtin('stream');
-    const base = (isTerminal ? host.builtin('tty').WriteStream : Writable).prototype;
-    Object.setPrototypeOf(prototype, base);
+    Object.setPrototypeOf(prototype, Writable.prototype);
     delete prototype.writable;
     Writable.call(output, { decodeStrings: false });
     writeAsStream = Writable.prototype.write;
-    return base;
+    return Writable.prototype;
   }
 
   const rest = new Proxy(Object.create(EventEmitter.prototype), {
@@ -77,6 +76,7 @@ function lazyOutput(fd) {
     unref: () => output,
   };
 
+  if (isTerminal) Object.assign(prototype, host.builtin('tty').WriteStream.prototype);
   const output = Object.assign(Object.create(prototype), { fd, _isStdio: true, _events: Object.create(null) });
   return output;
 }

@@ -52,6 +52,7 @@ fn js(tools: &mut Tools) -> Result<()> {
 
 fn clippy(tools: &mut Tools) -> Result<()> {
     tools.need_wasm()?;
+    tools.need_clang()?;
     tools.need_component("clippy", "clippy")?;
     for scope in [&["--all-targets"][..], &["--exclude", "xtask", "--target", WASM]] {
         tools.command("cargo").args(["clippy", "--workspace"]).args(scope).args(["--", "--deny", "warnings"]).run()?;

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use async_trait::async_trait;
 use deskhand_process::{
-    Action, Channel, FileError, FileOp, FileReply, Job, Output, Progress, Request, Response, System, WebError,
+    Action, Channel, FileError, FileOp, FileReply, Job, Output, Parent, ParentError, ParentOp, ParentReply, Progress,
+    Request, Response, System, WebError,
 };
 use deskhand_protocol::Message;
 use deskhand_tools::Print;
@@ -17,12 +18,13 @@ pub struct Process<'a> {
     session: &'a Session,
     actor: &'a Actor,
     print: Print<'a>,
+    parent: Option<&'a dyn Parent>,
     shows_progress: Cell<bool>,
 }
 
 impl<'a> Process<'a> {
     pub fn new(session: &'a Session, actor: &'a Actor, print: Print<'a>) -> Self {
-        Self { session, actor, print, shows_progress: Cell::new(false) }
+        Self { session, actor, print, parent: None, shows_progress: Cell::new(false) }
     }
 }
 
@@ -42,6 +44,16 @@ impl System for Process<'_> {
 
     async fn spawn(&self, job: Job) -> Output {
         self.session.common.programs.run(job, &Process::new(self.session, self.actor, self.print)).await
+    }
+
+    async fn spawn_child(&self, job: Job, parent: &dyn Parent) -> Output {
+        let mut child = Process::new(self.session, self.actor, self.print);
+        child.parent = Some(parent);
+        self.session.common.programs.run(job, &child).await
+    }
+
+    async fn parent(&self, op: ParentOp) -> Result<ParentReply, ParentError> {
+        self.parent.ok_or(ParentError::NoParent)?.serve(op).await
     }
 
     fn print(&self, channel: Channel, bytes: &[u8]) {

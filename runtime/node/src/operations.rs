@@ -174,6 +174,7 @@ impl From<ParentError> for Failure {
             ParentError::NotFound => Self::new("ENOENT", "No such file or directory"),
             ParentError::NotExecutable => Self::new("EACCES", "Permission denied"),
             ParentError::NoSuchProcess => Self::new("ESRCH", "No such process"),
+            ParentError::NoParent => Self::new("EIO", "No shell is serving this program"),
             ParentError::Other(message) => Self::new("EIO", message),
         }
     }

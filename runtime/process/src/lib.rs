@@ -1,4 +1,4 @@
-//! What a program (the shell, `office`) can ask of the system that runs it.
+//! What a program (the shell, `office`, `node`) can ask of the system that runs it.
 //!
 //! Paths are absolute and virtual: the project is at [`ROOT`] and scratch files are in [`TMP`].
 
@@ -100,12 +100,17 @@ impl Output {
 pub trait System {
     async fn file(&self, op: FileOp) -> Result<FileReply, FileError>;
 
-    /// Runs another program with the caller's rights.
+    /// Runs another program with the caller's rights. Dropping the future ends it.
     async fn spawn(&self, job: Job) -> Output;
+
+    /// As [`Self::spawn`], with `parent` to answer what the program asks through [`Self::parent`].
+    async fn spawn_child(&self, job: Job, _parent: &dyn Parent) -> Output {
+        self.spawn(job).await
+    }
 
     /// Asks the shell that started this program.
     async fn parent(&self, _op: ParentOp) -> Result<ParentReply, ParentError> {
-        Err(ParentError::Other("this program was not started by a shell".into()))
+        Err(ParentError::NoParent)
     }
 
     /// A file that ships with the program, such as a font. `None` if it could not be fetched.

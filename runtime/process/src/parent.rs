@@ -12,7 +12,7 @@ pub enum ParentOp {
     Read(u32),
     /// Writes to one descriptor happen in the order of asking, and so do those to stdout and stderr together.
     Write(u32, #[serde(with = "serde_bytes")] Vec<u8>),
-    /// Takes its turn after the writes.
+    /// Earlier writes are still carried out.
     Close(u32),
     Launch(Launch),
     Wait(u32),
@@ -57,6 +57,7 @@ pub enum ParentError {
     NotFound,
     NotExecutable,
     NoSuchProcess,
+    NoParent,
     Other(String),
 }
 

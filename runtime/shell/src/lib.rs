@@ -2,7 +2,9 @@
 
 mod advice;
 mod console;
+mod node;
 mod office;
+mod parent;
 
 use std::pin::pin;
 use std::rc::Rc;
@@ -25,7 +27,7 @@ const COMMANDS: &[&[Command]] = &[
     deskhand_shell_system::COMMANDS,
     deskhand_shell_text::COMMANDS,
     deskhand_shell_web::COMMANDS,
-    &[command!("office", office::run)],
+    &[command!("esbuild", node::esbuild), command!("node", node::run), command!("office", office::run)],
 ];
 
 const ENVIRONMENT: [(&str, &str); 6] = [

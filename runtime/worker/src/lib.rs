@@ -2,24 +2,32 @@
 //!
 //! The worker holds no state between jobs, so the engine may end it at any moment.
 
+mod children;
 mod outbox;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::pin::pin;
 use std::rc::Rc;
 
 use async_trait::async_trait;
 use deskhand_process::{
-    Channel, FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, NpmConfig, Output, Progress,
-    RegistryRequest, Request, System, ToProgram, WebError,
+    Channel, FileError, FileErrorKind, FileOp, FileReply, FromProgram, Job, NpmConfig, Output, Parent, ParentError,
+    ParentOp, ParentReply, Progress, RegistryRequest, Request, System, ToProgram, WebError,
 };
 use futures::channel::oneshot;
-use js_sys::{Reflect, Uint8Array};
+use futures::future::{Either, select};
+use js_sys::{ArrayBuffer, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, Response};
 
+use children::Children;
+pub use outbox::send_now;
 use outbox::{post, post_soon};
+
+/// A worker whose memory has grown past this is not kept for another job.
+const RETIRE_BYTES: usize = 512 << 20;
 
 /// Runs `program` for each job that the engine sends.
 pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'static) {
@@ -30,14 +38,14 @@ pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'stat
         for message in messages.map_err(|error| post(FromProgram::Crashed(error.to_string()))).unwrap_or(Vec::new()) {
             match message {
                 ToProgram::Run(job) => {
-                    let system = engine.clone();
-                    wasm_bindgen_futures::spawn_local(
-                        async move { post(FromProgram::Done(program(job, system).await)) },
-                    );
+                    let engine = engine.clone();
+                    wasm_bindgen_futures::spawn_local(async move { engine.finish(program(job, engine.clone()).await) });
                 }
+                ToProgram::ChildAsks { spawn, question, op } => engine.children.ask(spawn, question, op),
                 ToProgram::File { call, .. }
                 | ToProgram::Spawned { call, .. }
                 | ToProgram::Fetched { call, .. }
+                | ToProgram::ParentAnswered { call, .. }
                 | ToProgram::NpmConfig { call, .. } => {
                     engine.answer(call, message);
                 }
@@ -52,19 +60,42 @@ pub fn serve(program: impl AsyncFn(Job, Rc<dyn System>) -> Output + Copy + 'stat
     post(FromProgram::Ready);
 }
 
+/// For a program whose state can no longer be trusted. The engine ends the worker.
+pub async fn crash(cause: String) -> Output {
+    post(FromProgram::Crashed(cause));
+    std::future::pending().await
+}
+
 #[derive(Default)]
 struct Engine {
     calls: Cell<u32>,
     waiting: RefCell<HashMap<u32, oneshot::Sender<ToProgram>>>,
+    children: Children,
 }
 
 impl Engine {
     async fn call(&self, request: impl FnOnce(u32) -> FromProgram) -> Option<ToProgram> {
-        let call = self.calls.replace(self.calls.get().wrapping_add(1));
+        self.call_as(self.next_call(), request).await
+    }
+
+    fn next_call(&self) -> u32 {
+        self.calls.replace(self.calls.get().wrapping_add(1))
+    }
+
+    async fn call_as(&self, call: u32, request: impl FnOnce(u32) -> FromProgram) -> Option<ToProgram> {
         let (sender, reply) = oneshot::channel();
         self.waiting.borrow_mut().insert(call, sender);
         post_soon(request(call));
         reply.await.ok()
+    }
+
+    fn finish(&self, output: Output) {
+        self.waiting.take();
+        let memory: WebAssembly::Memory = wasm_bindgen::memory().unchecked_into();
+        if memory.buffer().unchecked_into::<ArrayBuffer>().byte_length() as usize > RETIRE_BYTES {
+            post_soon(FromProgram::Retire);
+        }
+        post(FromProgram::Done(output));
     }
 
     fn answer(&self, call: u32, reply: ToProgram) {
@@ -84,9 +115,22 @@ impl System for Engine {
     }
 
     async fn spawn(&self, job: Job) -> Output {
-        match self.call(|call| FromProgram::Spawn { call, job }).await {
-            Some(ToProgram::Spawned { output, .. }) => output,
+        self.spawn_child(job, &children::Nobody).await
+    }
+
+    async fn spawn_child(&self, job: Job, parent: &dyn Parent) -> Output {
+        let call = self.next_call();
+        let serving = self.children.serve(call, parent);
+        match select(pin!(self.call_as(call, |call| FromProgram::Spawn { call, job })), pin!(serving)).await {
+            Either::Left((Some(ToProgram::Spawned { output, .. }), _)) => output,
             _ => Output::failure(126, "The program could not be started\n"),
+        }
+    }
+
+    async fn parent(&self, op: ParentOp) -> Result<ParentReply, ParentError> {
+        match self.call(|call| FromProgram::AskParent { call, op }).await {
+            Some(ToProgram::ParentAnswered { result, .. }) => result,
+            _ => Err(ParentError::NoParent),
         }
     }
 

@@ -21,10 +21,15 @@ pub fn post(message: FromProgram) {
 pub fn post_soon(message: FromProgram) {
     UNSENT.with_borrow_mut(|unsent| {
         if unsent.is_empty() {
-            wasm_bindgen_futures::spawn_local(async { send(&take()) });
+            wasm_bindgen_futures::spawn_local(async { send_now() });
         }
         unsent.push(message);
     });
+}
+
+/// For a program that is not about to wait.
+pub fn send_now() {
+    send(&take());
 }
 
 pub fn print(channel: Channel, bytes: &[u8]) {
@@ -37,7 +42,7 @@ pub fn print(channel: Channel, bytes: &[u8]) {
     });
     match joined {
         None => post_soon(FromProgram::Print(channel, bytes.into())),
-        Some(MAX_UNSENT_BYTES..) => send(&take()),
+        Some(MAX_UNSENT_BYTES..) => send_now(),
         Some(_) => {}
     }
 }

@@ -10,7 +10,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use crate::repo;
 
-/// Enough for the four modules of a quick and a release build, and some edits between the two.
+/// Enough for the six modules of a quick and a release build, and some edits between the two.
 const CACHED_MODULES: usize = 24;
 
 pub struct Module {

@@ -1,4 +1,4 @@
-//! The notices of the viewers' libraries, and of the data that crates embed in the PDF worker.
+//! The notices of the libraries that the site ships, and of the code and data that crates embed in the workers.
 
 use std::path::Path;
 
@@ -32,7 +32,8 @@ const OF_PACKAGES: [(&str, &[&str]); 2] = [
 ];
 
 /// The name of each notice, its crate, and its file there.
-const OF_CRATES: [(&str, &str, &str); 3] = [
+const OF_CRATES: [(&str, &str, &str); 4] = [
+    ("quickjs", "rquickjs-sys", "quickjs/LICENSE"),
     ("hayro-standard-fonts", "hayro-font", "assets/LICENSE_FOXIT"),
     ("hayro-cmaps", "hayro-cmap", "assets/LICENSE.txt"),
     ("hayro-colour-profiles", "hayro-interpret", "assets/CGATS_LICENSE.txt"),

@@ -4,6 +4,7 @@ mod bindgen;
 mod compile;
 mod fonts;
 mod licences;
+mod node;
 mod patches;
 mod site;
 mod template;
@@ -26,17 +27,19 @@ pub enum Mode {
 }
 
 /// Each program that runs in a worker of its own, from the package `NAME-worker`, and its cargo profile.
-const PROGRAMS: [(&str, &str); 3] = [("shell", "shell"), ("office", "programs"), ("pdf", "pdf")];
+const PROGRAMS: [(&str, &str); 4] = [("shell", "shell"), ("node", "node"), ("office", "programs"), ("pdf", "pdf")];
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
 pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {
     site::check_replaceable(out)?;
     tools.need_wasm()?;
+    tools.need_clang()?;
     tools.need_npm_packages()?;
     let page = if mode == Mode::Quick { "page-quick" } else { "page" };
     let mut site = Site::default();
     let font_addresses = fonts::add(repo, &mut site)?;
     let viewer = viewer::add(repo, &mut site, &font_addresses)?;
+    let node_glue = node::add(repo, tools, &mut site)?;
     licences::add(repo, tools, &mut site)?;
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
@@ -44,6 +47,7 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
         let wasm = compile::binary(tools, package, profile)?;
         let mut module = bindgen::generate(&wasm, profile == "page-quick", &cache)?;
         match name {
+            "node" => module.glue += &node_glue,
             "pdf" => module.glue += &format!("self.assets = {font_addresses};\n"),
             "office" => module.glue += &format!("self.painter = '{viewer}painter.js';\n"),
             "ui" => module.glue += &format!("self.deskhandViewer = '{viewer}pane.js';\n"),

@@ -1,5 +1,6 @@
 //! Installs what a task needs or, where it may not, says which command to run.
 
+mod clang;
 mod conda;
 mod node;
 mod rust;
@@ -18,11 +19,13 @@ pub struct Tools<'a> {
     repo: &'a Repo,
     /// The user's `PATH`, behind any toolchain that had to be installed.
     search_path: OsString,
+    /// Variables that name the C tools for wasm.
+    variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl<'a> Tools<'a> {
     pub fn new(repo: &'a Repo) -> Self {
-        Self { repo, search_path: env::var_os("PATH").unwrap_or_default() }
+        Self { repo, search_path: env::var_os("PATH").unwrap_or_default(), variables: Vec::new() }
     }
 
     /// A command that runs in the root of the checkout.
@@ -30,6 +33,7 @@ impl<'a> Tools<'a> {
         let mut command = Command::new(self.find(name).unwrap_or_else(|| name.into()));
         // `CARGO` names the cargo that started this task, which may belong to another toolchain.
         command.current_dir(&self.repo.root).env("PATH", &self.search_path).env_remove("CARGO");
+        command.envs(self.variables.iter().cloned());
         command
     }
 

@@ -52,13 +52,20 @@ impl Tools<'_> {
         if missing.is_empty() {
             return Ok(());
         }
-        let may_install = system == System::Debian && self.probe("id", &["-u"]).as_deref() == Some("0");
-        ensure!(may_install, "tests need more programs. {}", advice(system, &missing));
+        ensure!(self.may_use_apt(), "tests need more programs. {}", advice(system, &missing));
+        self.install_from_apt(&missing)
+    }
+
+    pub(super) fn may_use_apt(&self) -> bool {
+        self.system() == System::Debian && self.probe("id", &["-u"]).as_deref() == Some("0")
+    }
+
+    pub(super) fn install_from_apt(&self, packages: &[&str]) -> Result<()> {
         self.command("apt-get").arg("update").run()?;
         self.command("apt-get")
             .env("DEBIAN_FRONTEND", "noninteractive")
             .args(["install", "--yes", "--no-install-recommends"])
-            .args(missing)
+            .args(packages)
             .run()
     }
 
@@ -88,7 +95,7 @@ fn missing_packages(system: System, found: &Value) -> Vec<&'static str> {
     packages.collect()
 }
 
-fn advice(system: System, packages: &[&str]) -> String {
+pub(super) fn advice(system: System, packages: &[&str]) -> String {
     let start = match system {
         System::Debian => "Run:\n\n    sudo apt-get install --no-install-recommends",
         System::Mac => "Run:\n\n    brew install",

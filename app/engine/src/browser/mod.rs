@@ -1,5 +1,6 @@
 //! The browser's side of each host trait.
 
+mod children;
 pub mod database;
 pub mod disk;
 pub mod fetch;

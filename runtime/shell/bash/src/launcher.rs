@@ -69,6 +69,10 @@ impl Launcher for Programs {
         };
         self.shared.spawn(task).await
     }
+
+    async fn finds(&self, name: &str, context: &Context) -> bool {
+        !search(&self.shared, context, name, context.variable("PATH").unwrap_or(USUAL_PATH), 1).await.is_empty()
+    }
 }
 
 async fn refuse(context: &Context, status: i32, message: String) -> i32 {

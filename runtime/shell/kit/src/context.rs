@@ -21,6 +21,11 @@ pub trait Launcher {
     /// Gives the exit status. One that is not found is reported on the context's stderr, with status 127.
     /// Dropping the future kills the program.
     async fn launch(&self, command_line: Vec<String>, context: Context) -> i32;
+
+    /// Whether there is a program of that name, for a caller that must know before it starts one.
+    async fn finds(&self, _name: &str, _context: &Context) -> bool {
+        true
+    }
 }
 
 #[derive(Clone)]

@@ -8,8 +8,11 @@ const CLASSES = {
   BigInt64Array, BigUint64Array, Number, String, Boolean, BigInt,
 };
 
+/** What `markAsUntransferable` has marked. */
+export const untransferable = new WeakSet();
+
 /** @param {any} value */
-export function refuse(value) {
+function refuse(value) {
   const shown = typeof value === 'object' ? `#<${value.constructor?.name ?? 'Object'}>` : String(value);
   return new DOMException(`${shown} could not be cloned.`, 'DataCloneError');
 }
@@ -38,7 +41,7 @@ function shellOf(value, kind, copy) {
 /** @param {unknown} root @param {{ transfer?: Iterable<any> }} [options] */
 export function structuredClone(root, options = undefined) {
   requireArguments(arguments.length, 'value');
-  const transferred = [...(options?.transfer ?? [])];
+  const transferred = [...(options?.transfer ?? [])].filter((item) => !untransferable.has(item));
   const buffers = transferred.filter((item) => host.classOf(item) === 'ArrayBuffer');
   /** With one thread, a port or stream that is handed over stays the same object. @type {Map<unknown, any>} */
   const copies = new Map(transferred.filter((item) => !buffers.includes(item)).map((item) => [item, item]));

@@ -5,9 +5,10 @@ import { firstLineShifts, sourceMaps } from './stack.js';
 /** @typedef {{ file: string | null, line: number | null, column: number | null }} Position */
 
 /** @param {NodeJS.CallSite} site @returns {Position} */
-export function generatedPosition(site) {
+function generatedPosition(site) {
   const [file, line, column] = [site.getFileName() ?? null, site.getLineNumber(), site.getColumnNumber()];
-  const shift = file && line === 1 ? (firstLineShifts.get(file) ?? 0) : 0;
+  // QuickJS counts the first line's columns from 0.
+  const shift = file && line === 1 ? (firstLineShifts.get(file) ?? 0) - 1 : 0;
   return { file, line, column: column && Math.max(1, column - shift) };
 }
 
@@ -28,7 +29,7 @@ class CallSite {
     return this.#position.file;
   }
   getScriptNameOrSourceURL() {
-    return this.#position.file;
+    return this.#site.getFileName();
   }
   getLineNumber() {
     return this.#position.line;

@@ -3,13 +3,13 @@ import host from '#host';
 import { readDataUrl } from '../loader/data-url.js';
 import { builtinRefreshers, facade, importedNames } from '../loader/facade.js';
 import { decodePath, directoryOf, extensionOf, isPath, pathOfUrl, resolvePath, urlOfPath } from '../loader/paths.js';
+import { noteImport, runningModules } from '../loader/running-modules.js';
 import { noteSourceMap } from '../loader/source-map-comment.js';
 import { readText } from '../loader/text.js';
 import { borrow } from './borrow.js';
 import { compileIfCommonJs, Module, parseJson } from './commonjs.js';
 import { nodeError } from './errors.js';
 import { state } from './lifecycle.js';
-import { nextTick } from './loop.js';
 import { formatOf, isBuiltin, needsCompiling, resolveImportPath, resolveRequire } from './resolve.js';
 import { inlineSources } from './stack.js';
 
@@ -24,8 +24,9 @@ const REQUIRED = 'required:';
 const givenSources = new Map();
 /** The sources of modules whose imports are yet to be resolved. @type {Map<string, string>} */
 const unlinked = new Map();
-/** @type {Set<string>} */
-const beingRequired = new Set();
+/** What the module that `require` is loading must not import. @type {Set<string>} */
+let outOfReach = new Set();
+const enqueue = Promise.prototype.then.bind(Promise.resolve());
 
 export const syncBuiltinExports = () => builtinRefreshers.forEach((refresh) => refresh());
 
@@ -86,10 +87,18 @@ function checkAttributes(url, parent, { type }) {
   return isJson;
 }
 
+/** @param {string} url */
+function refuseCycle(url) {
+  if (!outOfReach.has(url)) return;
+  throw nodeError(Error, 'ERR_REQUIRE_CYCLE_MODULE', `Cannot require() ES Module ${url} in a cycle. Use import() instead.`);
+}
+
 /** @type {import('#host').Hooks['resolve']} */
 export function resolveImport(specifier, parent, attributes) {
   if (parent.startsWith(REQUIRED)) return specifier;
   const url = resolveUrl(specifier, parent);
+  refuseCycle(url);
+  if (unlinked.has(parent)) noteImport(url, parent);
   // TypeScript may import the properties of JSON by name.
   if (checkAttributes(url, parent, attributes ?? {}) && !attributes?.type) return `${url}#named`;
   const source = url.startsWith('node:') ? unlinked.get(parent) : undefined;
@@ -121,11 +130,9 @@ const commonJsSource = (file, source) => (needsCompiling(file) ? typescript().co
 function moduleOf(url, source) {
   const filename = url.startsWith('file:') ? pathOfUrl(url) : undefined;
   const resolve = (/** @type {string} */ specifier) => resolveUrl(`${specifier}`, url, false);
-  // Only a module with no `import()` has all its imports in sight.
-  if (!source.includes('import(')) {
-    if (!unlinked.size) nextTick(() => unlinked.clear());
-    unlinked.set(url, source);
-  }
+  // This job comes before any `import()` that the module makes, so what it resolves until then is a static import.
+  if (!unlinked.size) enqueue(() => unlinked.clear());
+  unlinked.set(url, source);
   noteSourceMap(source, url);
   return { source: modernize(source), meta: { ...(filename && { dirname: directoryOf(filename), filename }), resolve, url } };
 }
@@ -201,11 +208,10 @@ export function requireModule(file, source, parent) {
     throw nodeError(Error, 'ERR_REQUIRE_ESM', `require() of ES Module ${file}${from} not supported. Use import() instead.`);
   }
   const url = urlOfPath(file);
-  if (beingRequired.has(url)) {
-    throw nodeError(Error, 'ERR_REQUIRE_CYCLE_MODULE', `Cannot require() ES Module ${file} in a cycle${from}.`);
-  }
-  beingRequired.add(url);
+  const outer = outOfReach;
+  outOfReach = new Set([...outer, ...runningModules()]);
   try {
+    refuseCycle(url);
     const { namespace, evaluated } = start(url, source);
     const [status, error] = host.promiseState(evaluated);
     evaluated.catch(() => {});
@@ -217,6 +223,6 @@ export function requireModule(file, source, parent) {
     if ('module.exports' in namespace) return namespace['module.exports'];
     return 'default' in namespace && !('__esModule' in namespace) ? start(REQUIRED + url).namespace : namespace;
   } finally {
-    beingRequired.delete(url);
+    outOfReach = outer;
   }
 }

@@ -58,7 +58,7 @@ function runInline(source, name) {
   }
   for (const builtin of host.builtinNames) {
     const isGlobal = /^[a-z_\d]+$/.test(builtin) && builtin !== 'test' && !(builtin in globalThis);
-    if (isGlobal) defineLazily(builtin, () => host.builtin(builtin), false);
+    if (isGlobal && name === '[eval]') defineLazily(builtin, () => host.builtin(builtin), false);
   }
   for (const key of /** @type {const} */ (['module', 'exports', 'require'])) {
     defineLazily(key, () => starter().inlineScope(name)[key]);

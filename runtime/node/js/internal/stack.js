@@ -7,13 +7,12 @@ export const firstLineShifts = new Map();
 export const sourceMaps = new Map();
 /** Programs that are in no file, such as `[eval]`. @type {Map<string, string>} */
 export const inlineSources = new Map();
-/** The code that runs under each name, wrapper and all. @type {Map<string, string>} */
-export const runningSources = new Map();
 /** Errors of Node's own, whose stack shows their code though it is no part of their name. */
 export const showsCode = new WeakSet();
 
 /** QuickJS lists frames that V8 leaves out, so it is asked for a few more. */
 const SPARE_FRAMES = 6;
+const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError']);
 const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
 const { toString } = Error.prototype;
 const { isError } = /** @type {any} */ (Error);
@@ -36,6 +35,7 @@ export function installStackTraces(global) {
   const { Error } = global;
   const captureNatively = Error.captureStackTrace;
   const setLimit = getOwnPropertyDescriptor(Error, 'stackTraceLimit')?.set?.bind(Error);
+  const enginePrototypes = ENGINE_ERRORS.map((name) => global[name].prototype);
   let limit = 10;
   let isCapturing = false;
 
@@ -71,7 +71,9 @@ export function installStackTraces(global) {
     if (isCapturing) return sites;
     const needsStack = isError(error) || (error && typeof error === 'object' && host.classOf(error) === 'DOMException');
     if (!needsStack || hasOwn(error, 'stack')) return undefined;
-    if (error instanceof global.TypeError) host.builtin('internal/messages').rewordAsV8(error, sites);
+    if (enginePrototypes.includes(Object.getPrototypeOf(error))) {
+      host.builtin('internal/messages').rewordAsV8(error, sites[0]?.isNative());
+    }
     attach(error, sites);
     return undefined;
   };

@@ -1,8 +1,8 @@
 import host from '#host';
-import { invalidType, nodeError, outOfRange, unsupported } from '../internal/errors.js';
+import { invalidType, outOfRange, unsupported } from '../internal/errors.js';
 import { localize } from '../internal/globals.js';
 import { addRealm } from '../internal/realms.js';
-import { firstLineShifts, installStackTraces, runningSources } from '../internal/stack.js';
+import { firstLineShifts, installStackTraces } from '../internal/stack.js';
 import { Sandbox } from '../vm/sandbox.js';
 
 /** @typedef {{ filename?: string, lineOffset?: number, columnOffset?: number, timeout?: number }} Options */
@@ -68,14 +68,9 @@ function evaluate(code, { filename = 'evalmachine.<anonymous>', lineOffset = 0, 
   if (timeout !== undefined && !(Number.isInteger(timeout) && timeout > 0)) throw outOfRange('options.timeout', '> 0', timeout);
   const context = object === undefined ? undefined : contextOf(object);
   firstLineShifts.set(filename, -columnOffset);
-  if (!lineOffset) runningSources.set(filename, code);
-  const started = host.now();
   context?.sync?.();
   try {
     return host.evaluate(code, filename, { global: context?.global, firstLine: Math.max(1, lineOffset + 1), timeoutMs: timeout });
-  } catch (error) {
-    if (timeout === undefined || host.now() - started < timeout) throw error;
-    throw nodeError(Error, 'ERR_SCRIPT_EXECUTION_TIMEOUT', `Script execution timed out after ${timeout}ms`);
   } finally {
     context?.sync?.();
   }

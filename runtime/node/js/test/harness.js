@@ -110,7 +110,7 @@ export class Harness {
 
   /** @param {string} reason */
   #cancelAll(reason) {
-    const failure = new TestFailure(reason, 'cancelledByParent');
+    const failure = new TestFailure(reason, reason === EXITED_EARLY ? 'testCodeFailure' : 'cancelledByParent');
     for (const test of this.root.children) test.cancel(failure);
   }
 

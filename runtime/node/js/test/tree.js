@@ -55,8 +55,8 @@ export class Test {
   /** @param {Harness} harness @param {Test | undefined} parent @param {Definition} definition */
   constructor(harness, parent, { name, fn, options, isSuite = false, site }) {
     checkLimits(options);
-    const concurrency = options.concurrency ?? parent?.concurrency ?? 1;
-    if (typeof concurrency !== 'boolean' && !(Number.isInteger(concurrency) && concurrency > 0)) {
+    const { concurrency } = options;
+    if (concurrency !== undefined && typeof concurrency !== 'boolean' && !(Number.isInteger(concurrency) && concurrency > 0)) {
       throw invalidType('options.concurrency', ['boolean', 'number'], concurrency);
     }
     this.harness = harness;
@@ -66,7 +66,7 @@ export class Test {
     this.site = site;
     this.isSuite = isSuite;
     /** @type {number} */
-    this.concurrency = concurrency === true ? Infinity : Number(concurrency) || 1;
+    this.concurrency = concurrency === true ? Infinity : Number(concurrency ?? parent?.concurrency) || 1;
     /** @type {import('./invoke.js').Limits} */
     this.limits = { timeout: options.timeout ?? parent?.limits.timeout, signal: options.signal };
     this.plan = options.plan;

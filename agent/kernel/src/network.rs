@@ -70,7 +70,7 @@ impl Network {
         self.grants.borrow().get(&actor.author).is_some_and(|grants| grants.covers(address, need))
     }
 
-    async fn ensure(
+    pub(crate) async fn ensure(
         &self,
         host: &dyn Host,
         actor: &Actor,
@@ -109,11 +109,11 @@ fn request_card(address: &Address, request: &Request, need: Need) -> Card {
     Card::Approval { title, subject }
 }
 
-fn place(address: &Address) -> &'static str {
+pub(crate) fn place(address: &Address) -> &'static str {
     if address.is_local() { "local" } else { "public" }
 }
 
-fn refusal(error: AddressError) -> WebError {
+pub(crate) fn refusal(error: AddressError) -> WebError {
     WebError::BadRequest(
         match error {
             AddressError::Malformed => {

@@ -20,7 +20,8 @@ How to work
 - Put deliverables in the project and scratch files in /tmp. Leave the user's source files as they are unless asked.
 - Compute every figure with a command, in an earlier call than the one that writes it down. Never total or count in your head.
 - Exports are messy. Read CSV and Excel tables through `office import`, which cleans them, and pass on what it reports.
-- Make and edit Office files and PDFs only with `office`. Load the skill for the format first.";
+- Make and edit Office files and PDFs only with `office`. Load the skill for the format first.
+- For code there are node, npm and git. Say that tests pass only if you ran them after your last change.";
 
 const ANSWERING: &str = "\
 How to answer

@@ -35,6 +35,20 @@ impl Address {
         self.0.origin().ascii_serialization()
     }
 
+    pub fn scheme(&self) -> &str {
+        self.0.scheme()
+    }
+
+    /// Whether it is at or below the path of `base`, on the same site.
+    pub fn is_within(&self, base: &Self) -> bool {
+        // Some servers decode a path before they resolve its dots.
+        let decoded = self.0.path().to_ascii_lowercase().replace("%2e", ".").replace("%2f", "/").replace("%5c", "/");
+        let rest = self.0.path().strip_prefix(base.0.path().trim_end_matches('/'));
+        self.site() == base.site()
+            && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            && !decoded.split(['/', ';']).any(|name| name == "..")
+    }
+
     /// Whether it is on this computer or its network, as far as the address alone shows.
     pub fn is_local(&self) -> bool {
         match self.0.host() {

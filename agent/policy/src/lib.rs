@@ -2,6 +2,8 @@
 
 mod address;
 mod grants;
+mod npmrc;
 
 pub use address::{Address, AddressError};
 pub use grants::{Grants, Need};
+pub use npmrc::{Npmrc, Token};

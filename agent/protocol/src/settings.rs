@@ -15,6 +15,24 @@ pub struct Settings {
     pub remember_keys: bool,
     /// Model calls in one run before it pauses.
     pub step_limit: u32,
+    /// The registry that packages come from without asking. With `None` it is [`DEFAULT_REGISTRY`].
+    pub npm_registry: Option<String>,
+}
+
+/// What npm was set to where the site was built. It is empty in a build that `xtask` did not make.
+pub const DEFAULT_REGISTRY: &str = match option_env!("DESKHAND_NPM_REGISTRY") {
+    Some(address) => address,
+    None => "",
+};
+
+impl Settings {
+    /// The npm registry in force, with a final slash, or nothing.
+    pub fn registry(&self) -> String {
+        match self.npm_registry.as_deref().unwrap_or(DEFAULT_REGISTRY).trim().trim_end_matches('/') {
+            "" => String::new(),
+            address => format!("{address}/"),
+        }
+    }
 }
 
 impl Default for Settings {
@@ -27,6 +45,7 @@ impl Default for Settings {
             side_model: None,
             remember_keys: false,
             step_limit: 100,
+            npm_registry: None,
         }
     }
 }

@@ -25,8 +25,8 @@ impl Tool for Bash {
     const NAME: &str = "bash";
     const EFFECT: Effect = Effect::Executes;
     const ABOUT: &str = "Run a Bash script. The directory, variables and functions carry over to the next call. It has \
-        gawk, sed, grep, rg, jq, find, diff, patch, tar, zip and the GNU utilities, read-only git, curl (the user is \
-        asked about each site), and `office` for tables, XLSX, DOCX, PPTX and PDF. There is no Python or Node.";
+        gawk, sed, grep, rg, jq, find, diff, patch, tar, zip and the GNU utilities, node, npm, npx, read-only git, curl (the \
+        user is asked about each site), and `office` for tables, XLSX, DOCX, PPTX and PDF. There is no Python.";
 
     fn parameters() -> Value {
         json!({"type": "object", "required": ["script"], "properties": {

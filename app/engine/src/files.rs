@@ -113,20 +113,15 @@ impl Session {
     pub async fn zip(&self, paths: &[String]) -> Result<Vec<u8>, Message> {
         let failed = |error: &dyn std::fmt::Display| Message::new("file-zip-failed").detail(error);
         let (mut zip, mut size) = (zip::ZipWriter::new(Cursor::new(Vec::new())), 0);
-        for top in paths {
+        // Installed packages are no part of a project.
+        for top in paths.iter().filter(|top| !is_in_packages(&path::from_project(top))) {
             let is_dir = self.workspace.stat(top).await.map_err(unreadable(top))?.is_dir;
             let tree = if is_dir {
-                // Installed packages are no part of a project, so they are zipped only if they are what was chosen.
-                let enters = |dir: &str| !is_in_packages(dir) || is_in_packages(&path::from_project(top));
-                self.workspace.walk(top, &enters, usize::MAX).await.map_err(unreadable(top))?
+                self.workspace.walk(top, &|dir| !is_in_packages(dir), usize::MAX).await.map_err(unreadable(top))?
             } else {
                 vec![(path::from_project(top), false)]
             };
             for (file, _) in tree.iter().filter(|(_, is_dir)| !is_dir) {
-                // A link to a directory is listed as a file.
-                if is_in_packages(file) && !self.workspace.stat(file).await.is_ok_and(|stat| !stat.is_dir) {
-                    continue;
-                }
                 let bytes = self.read_file(file).await?;
                 size += bytes.len();
                 if size > MAX_ZIP_BYTES {

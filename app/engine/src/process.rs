@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use async_trait::async_trait;
 use deskhand_process::{
-    Action, Channel, FileError, FileOp, FileReply, Job, Output, Parent, ParentError, ParentOp, ParentReply, Progress,
-    Request, Response, System, WebError,
+    Action, Channel, FileError, FileOp, FileReply, Job, NpmConfig, Output, Parent, ParentError, ParentOp, ParentReply,
+    Progress, RegistryRequest, Request, Response, System, WebError,
 };
 use deskhand_protocol::Message;
 use deskhand_tools::Print;
@@ -76,5 +76,13 @@ impl System for Process<'_> {
 
     async fn fetch(&self, request: Request) -> Result<Response, WebError> {
         self.session.network.fetch(self.session, &Fetch, self.actor, request).await
+    }
+
+    async fn npm_config(&self, root: &str) -> NpmConfig {
+        deskhand_kernel::npm_config(self.session, root).await
+    }
+
+    async fn fetch_registry(&self, request: RegistryRequest) -> Result<Response, WebError> {
+        self.session.network.fetch_registry(self.session, &Fetch, self.actor, request).await
     }
 }

@@ -83,6 +83,7 @@ approve-send =
        *[no] Let commands send data to { $site }?
     } What is sent cannot be taken back.{ approve-local }
 approve-redirected = The request was redirected to { $site }. Let commands read from there?{ approve-local }
+approve-registry = Install packages from { $site }? It is not the registry in your settings. Commands may then read from it, and from wherever it redirects.{ approve-local }
 approve-scans =
     { $pages ->
         [one] Send this scanned page to the model to be read?
@@ -122,6 +123,12 @@ evidence-exists = { $path } exists
 evidence-written = { $path } was written
 evidence-opens = { $path } was written and opens
 evidence-deleted = { $path } was deleted
+evidence-tests-pass = The last test run passed, and the agent has changed nothing since
+evidence-tests-not-run = No tests were run
+evidence-tests-failed = The last test run failed
+evidence-tests-unknown = The last test run does not show that the tests pass
+evidence-tests-stale = { $path } was changed after the last test run
+evidence-tests-reverted = Changes were discarded, undone or redone after the last test run
 evidence-missing = { $path } does not exist
 evidence-not-written = { $path } exists, but was not written as claimed
 evidence-not-deleted = { $path } was not deleted

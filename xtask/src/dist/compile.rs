@@ -11,13 +11,14 @@ use crate::setup::{Tools, WASM};
 const SIMD: &str = r#"--config=target.wasm32-unknown-unknown.rustflags=["-Ctarget-feature=+simd128"]"#;
 
 /// Builds the one binary of `package` and returns its wasm.
-pub fn binary(tools: &Tools, package: &str, profile: &str) -> Result<Vec<u8>> {
+pub fn binary(tools: &Tools, package: &str, profile: &str, registry: &str) -> Result<Vec<u8>> {
     eprintln!("Building {package} ({profile})");
     let output = tools
         .command("cargo")
         .args(["build", "--target", WASM, "--profile", profile, "--package", package])
         .args((profile == "shell").then_some(SIMD))
         .arg("--message-format=json-render-diagnostics")
+        .env("DESKHAND_NPM_REGISTRY", registry)
         .read()?;
     let mut messages = output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let path = messages.find_map(|message| message["executable"].as_str().map(String::from));

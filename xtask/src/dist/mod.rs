@@ -6,6 +6,7 @@ mod fonts;
 mod licences;
 mod node;
 mod patches;
+mod registry;
 mod site;
 mod template;
 mod viewer;
@@ -41,10 +42,11 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
     let viewer = viewer::add(repo, &mut site, &font_addresses)?;
     let node_glue = node::add(repo, tools, &mut site)?;
     licences::add(repo, tools, &mut site)?;
+    let registry = registry::default(tools)?;
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
     let mut module = |name: &str, package: &str, profile: &str| {
-        let wasm = compile::binary(tools, package, profile)?;
+        let wasm = compile::binary(tools, package, profile, &registry)?;
         let mut module = bindgen::generate(&wasm, profile == "page-quick", &cache)?;
         match name {
             "node" => module.glue += &node_glue,

@@ -6,6 +6,7 @@ mod files;
 mod office;
 mod prose;
 mod sources;
+mod test_runs;
 
 use std::collections::BTreeSet;
 
@@ -90,12 +91,14 @@ impl Report {
 
 pub async fn check(host: &dyn Host, conversation: &Conversation, answer: &str) -> Report {
     host.workspace().refresh();
-    let (sources, history) = {
+    let (sources, history, test_runs) = {
         let events = conversation.events();
-        (Sources::from_log(&events), files::History::from_log(&events, conversation.turn().unwrap_or_default()))
+        let turn = conversation.turn().unwrap_or_default();
+        (Sources::from_log(&events), files::History::from_log(&events, turn), test_runs::History::from_log(&events))
     };
     let mut report = Report::default();
     let documents = files::check(host, &history, answer, &mut report).await;
+    test_runs::check(host, &test_runs, answer, &mut report).await;
     report.check_figures(&sources, answer, None);
     for (file, text) in documents {
         report.check_figures(&sources, &text, Some(&file));

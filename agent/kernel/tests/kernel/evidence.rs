@@ -1,4 +1,6 @@
+use deskhand_kernel::Event;
 use deskhand_protocol::{Access, Answer, Item};
+use futures::executor::block_on;
 
 use crate::host::Next::Say;
 use crate::host::{Desk, bash};
@@ -113,4 +115,27 @@ fn in_a_plain_chat_a_figure_is_marked_without_another_call() {
     let desk = Desk::new(&[]);
     let answer = desk.ask("How high is Everest?", &[Say("8,849 metres.")]);
     assert_eq!((findings(&answer), desk.requests.borrow().len()), (vec![("evidence-figure-unfound", false)], 1));
+}
+
+#[test]
+fn the_tests_pass_only_if_the_last_run_did_and_nothing_changed_since() {
+    let desk = Desk::new(&[("package.json", "{}"), ("sum.js", "wrong")]);
+    let claim = |steps: &[&str], finding: &str, holds: bool| {
+        let script: Vec<_> = steps.iter().map(|step| bash(step)).chain([Say("The tests pass.")]).collect();
+        assert_eq!(findings(&desk.ask("Fix it.", &script)), [(finding, holds)], "{steps:?}");
+    };
+    claim(&[], "evidence-tests-not-run", false);
+    claim(&["npm test", "save sum.js right"], "evidence-tests-failed", false);
+    claim(&["npm test", "save /tmp/note x"], "evidence-tests-pass", true);
+    claim(&[], "evidence-tests-pass", true);
+    claim(&["save other.js x"], "evidence-tests-stale", false);
+    assert!(desk.last_message().contains("You changed other.js after the last test run"));
+    claim(&["npm test"], "evidence-tests-pass", true);
+    block_on(desk.conversation.append(&desk, Event::Noted { text: "The user undid it.".into() })).unwrap();
+    claim(&[], "evidence-tests-reverted", false);
+}
+
+#[test]
+fn tests_in_a_project_without_code_are_not_the_kind_that_is_run() {
+    assert_eq!(findings(&Desk::new(&SALES).ask("How is the water?", &[Say("All tests passed.")])), []);
 }

@@ -128,6 +128,8 @@ impl deskhand_tools::Host for Desk {
             return if is_check { Output { exit_code: 1, ..Output::success(faults) } } else { Output::success(text) };
         }
         match job.args[0].split_once(' ').unwrap_or((&job.args[0], "")) {
+            ("npm", "test") if read("sum.js").await == "right" => Output::success("3 passing"),
+            ("npm", "test") => Output::failure(1, "1 failing"),
             ("echo", text) => Output::success(text),
             ("cd", dir) => {
                 Output { session: Some(ShellState { cwd: dir.into(), script: String::new() }), ..Output::default() }

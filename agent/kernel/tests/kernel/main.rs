@@ -4,5 +4,6 @@ mod evidence;
 mod host;
 mod looping;
 mod network;
+mod registry;
 mod shell;
 mod tools;

@@ -17,9 +17,6 @@ pub struct Preferences {
     #[serde(flatten)]
     pub settings: Settings,
     /// Part of the scripting contract. Checked and kept, though no feature reads it yet.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    npm_registry: Option<String>,
-    /// As `npm_registry`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     mcp_servers: Vec<McpServer>,
 }
@@ -63,7 +60,7 @@ impl Preferences {
                     json!(current.ok_or_else(|| Message::new("settings-need-project").with("name", name))?);
                 fields[name] = value.clone();
                 merged.project = Some(serde_json::from_value(fields).map_err(invalid)?);
-            } else if json!(Settings::default()).get(name).is_some() || name == "npmRegistry" || name == "mcpServers" {
+            } else if json!(Settings::default()).get(name).is_some() || name == "mcpServers" {
                 let mut fields = json!(merged.preferences);
                 fields[name] = match value {
                     Value::Object(patch) if MODEL_SLOTS.contains(&name.as_str()) => merge_model(&fields[name], patch)?,
@@ -79,7 +76,7 @@ impl Preferences {
     }
 
     fn check(&self) -> Result<(), Message> {
-        let Settings { language, step_limit, model, side_model, .. } = &self.settings;
+        let Settings { language, step_limit, model, side_model, npm_registry, .. } = &self.settings;
         if language.is_empty() || language.contains('_') || language.parse::<LanguageIdentifier>().is_err() {
             return Err(Message::new("settings-bad-language").with("language", language));
         }
@@ -90,8 +87,13 @@ impl Preferences {
         if models().any(|model| model.name.trim().is_empty()) {
             return Err(Message::new("settings-no-model-name"));
         }
+        // Settings are exported, and programs are told the registry, so its address must hold no secret.
+        let has_secret = |url: Url| !url.username().is_empty() || url.password().is_some() || url.query().is_some();
+        if npm_registry.iter().flat_map(|address| Url::parse(address)).any(has_secret) {
+            return Err(Message::new("settings-registry-secret"));
+        }
         let servers = self.mcp_servers.iter().map(|server| &server.url);
-        let mut addresses = models().map(|model| &model.base_url).chain(&self.npm_registry).chain(servers);
+        let mut addresses = models().map(|model| &model.base_url).chain(npm_registry).chain(servers);
         match addresses.find(|address| origin(address).is_none()) {
             Some(address) => Err(Message::new("settings-bad-address").with("address", address)),
             None => Ok(()),
@@ -165,6 +167,16 @@ mod tests {
     fn connected() -> Preferences {
         let model = json!({ "format": "openai-chat", "baseUrl": "https://a.example/v1", "name": "m", "key": "secret" });
         patched(&Preferences::default(), json!({ "model": model }))
+    }
+
+    #[test]
+    fn the_registry_is_a_plain_address_or_the_default() {
+        let set = patched(&Preferences::default(), json!({ "npmRegistry": "https://r.example/npm" }));
+        assert_eq!(set.settings.registry(), "https://r.example/npm/");
+        assert_eq!(patched(&set, json!({ "npmRegistry": null })), Preferences::default());
+        let refusal = |address| set.merge(None, &json!({ "npmRegistry": address })).unwrap_err().id;
+        assert_eq!(refusal("https://me:secret@r.example"), "settings-registry-secret");
+        assert_eq!(refusal("r.example"), "settings-bad-address");
     }
 
     fn key(preferences: &Preferences) -> Option<&str> {

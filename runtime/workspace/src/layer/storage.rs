@@ -19,7 +19,7 @@ const MAX_UNUSED_BYTES: u64 = 256 << 20;
 /// An install that is under way may yet name a package that was asked for this recently.
 const IN_USE_MS: u64 = 60 * 60 * 1000;
 /// Dead bytes that are never worth compacting.
-const SLACK: u64 = 16 << 20;
+const SLACK: u64 = 8 << 20;
 const DAMAGED: &str = "The browser's copy of this package is damaged. Run npm install to fetch it again";
 
 #[derive(Serialize, Deserialize)]

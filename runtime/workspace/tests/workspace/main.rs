@@ -2,6 +2,8 @@
 
 mod applying;
 mod drafting;
+mod packages;
+mod packages_schedules;
 mod schedules;
 mod storing;
 mod watching;

@@ -28,7 +28,7 @@ fn random_op(random: &mut Rng) -> FileOp {
 }
 
 /// The project as the draft shows it.
-fn view(desk: &Desk) -> Tree {
+pub fn view(desk: &Desk) -> Tree {
     desk.workspace.refresh();
     let entry = |(file, is_dir): (String, bool)| {
         (path::display(&file).into(), (!is_dir).then(|| block_on(desk.workspace.peek(&file)).unwrap()))

@@ -1,6 +1,6 @@
 //! Settings other than models. Each takes effect at once.
 
-use deskhand_protocol::Theme;
+use deskhand_protocol::{DEFAULT_REGISTRY, Theme};
 use serde_json::json;
 use yew::prelude::*;
 
@@ -25,6 +25,13 @@ pub fn General() -> Html {
         <input id="step-limit" type="number" min="1" max={MAX_STEP_LIMIT.to_string()}
             ~defaultValue={current.step_limit.to_string()} onchange={typed(set_limit)} />
     };
+    let set_registry = |text: String| {
+        settings::set(json!({ "npmRegistry": Some(text.trim()).filter(|address| !address.is_empty()) }));
+    };
+    let registry = html! {
+        <input id="npm-registry" type="url" spellcheck="false" autocomplete="off" placeholder={DEFAULT_REGISTRY}
+            ~defaultValue={current.npm_registry.clone().unwrap_or_default()} onchange={typed(set_registry)} />
+    };
     let import = || dom::choose_files(Some(".json"), |files| files.into_iter().for_each(settings::import));
     html! {
         <>
@@ -38,6 +45,7 @@ pub fn General() -> Html {
                     </div>
                 </fieldset>
                 { field("step-limit", t("setting-step-limit"), limit, Some(t("setting-step-limit-hint").into())) }
+                { field("npm-registry", t("setting-registry"), registry, Some(t("setting-registry-hint").into())) }
                 <fieldset>
                     <legend>{ t("settings-file") }</legend>
                     <div class="buttons">

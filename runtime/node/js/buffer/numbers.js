@@ -24,7 +24,11 @@ function checkOffset(bytes, offset, size) {
 function checkFits(value, size, isSigned) {
   const bits = size * 8 - Number(isSigned);
   const limit = 2 ** bits;
-  if (!(value < (isSigned ? -limit : 0) || (size === 8 ? value >= limit : value > limit - 1))) return;
+  const fits =
+    typeof value === 'bigint'
+      ? value === (isSigned ? BigInt.asIntN(64, value) : BigInt.asUintN(64, value))
+      : !(value < (isSigned ? -limit : 0) || value > limit - 1);
+  if (fits) return;
   const suffix = size === 8 ? 'n' : '';
   const power = `2${suffix} ** ${bits}${suffix}`;
   const wide = `>= ${isSigned ? `-(${power})` : `0${suffix}`} and < ${power}`;

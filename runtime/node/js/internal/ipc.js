@@ -20,7 +20,7 @@ function openChannel(target, descriptor, write, onClosed) {
   let isClosed = false;
 
   function deliver() {
-    if (target.listenerCount('message')) for (const message of unheard.splice(0)) target.emit('message', message);
+    if (target.listenerCount('message')) for (const message of unheard.splice(0)) target.emit('message', message, undefined);
   }
 
   function close() {

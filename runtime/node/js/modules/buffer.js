@@ -59,7 +59,7 @@ function from(value, encodingOrOffset, length) {
     const text = value[Symbol.toPrimitive]?.('string');
     if (typeof text === 'string') return from(text, encodingOrOffset);
   }
-  throw invalidType('first argument', ['string', 'Buffer', 'ArrayBuffer', 'Array', 'Array-like Object'], value);
+  throw invalidType('first argument', ['string', 'Buffer', 'ArrayBuffer', 'Array', 'an Array-like Object'], value);
 }
 
 Object.setPrototypeOf(Buffer, Uint8Array);

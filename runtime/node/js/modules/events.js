@@ -151,13 +151,13 @@ const methods = {
     const listeners = stored(this, type);
     const at = listeners.findLastIndex((known) => known === listener || known.listener === listener);
     if (at < 0) return this;
-    const [removed] = listeners.splice(at, 1);
+    listeners.splice(at, 1);
     if (listeners.length === 1) this._events[type] = listeners[0];
     else if (listeners.length === 0) {
       delete this._events[type];
       this._eventsCount--;
     }
-    if (this._events.removeListener) this.emit('removeListener', type, removed.listener ?? removed);
+    if (this._events.removeListener) this.emit('removeListener', type, listener);
     return this;
   },
   removeAllListeners(...given) {

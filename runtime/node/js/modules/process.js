@@ -135,5 +135,6 @@ for (const kind of ['no', 'throw', 'trace']) if (options.has(`--${kind}-deprecat
 if (!options.has('--no-warnings') && host.env.NODE_NO_WARNINGS !== '1') process.on('warning', printWarning);
 if (state.mainModule) process.mainModule = state.mainModule;
 state.process = process;
+if (host.env.NODE_CHANNEL_FD) host.builtin('internal/ipc').connect(process);
 
 export default process;

@@ -64,7 +64,7 @@ function captureConsole() {
   globalThis.console = Object.assign(new Console({ stdout, stderr }), { Console });
 }
 
-export async function work() {
+async function runJob() {
   /** @type {Job} */
   const job = ask('job');
   const settings = completeSettings(job);
@@ -95,14 +95,15 @@ export async function work() {
   // Preparing is part of loading the file, so that a failure is reported as that file's.
   const runner = createRunner(job, api, (file) => (prepared ??= prepare()).then(() => importFromRoot(file)));
 
-  try {
-    const [file] = await tasks.startTests([job.file], runner);
-    api.vi.useRealTimers();
-    // A rejection counts as unhandled only after a turn of the loop.
-    await sleep(0);
-    ask('finish', { ...outcomeOf(file), strayErrors, snapshots: runner.snapshots });
-  } catch (error) {
-    console.error(error);
-  }
+  const [file] = await tasks.startTests([job.file], runner);
+  api.vi.useRealTimers();
+  // A rejection counts as unhandled only after a turn of the loop.
+  await sleep(0);
+  ask('finish', { ...outcomeOf(file), strayErrors, snapshots: runner.snapshots });
+}
+
+/** Ends the process whatever timers the tests left behind. */
+export async function work() {
+  await runJob().catch((error) => console.error(error));
   host.exit(0);
 }

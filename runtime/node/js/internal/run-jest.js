@@ -3,11 +3,19 @@ import { ResolverFactory } from '../jest/resolver-factory.js';
 import { Module } from './commonjs.js';
 import { state } from './lifecycle.js';
 
-/** @param {any} owner @param {string} name @param {(...args: any[]) => unknown[]} change */
-function withArguments(owner, name, change) {
-  const real = owner[name];
-  owner[name] = (/** @type {unknown[]} */ ...args) => real.apply(owner, change(...args));
-  return owner;
+let unfinishedRuns = 0;
+
+/** Jest sets a status only when it fails, so a run that is cut short would otherwise pass. @param {Promise<unknown>} run */
+function mustFinish(run) {
+  unfinishedRuns++;
+  return run.finally(() => unfinishedRuns--);
+}
+
+/** @param {number} allowed How many runs may be unfinished. */
+function failIfUnfinished(allowed) {
+  if (unfinishedRuns <= allowed || process.exitCode) return;
+  console.error('Jest ended before its tests did: one called process.exit, or awaited a promise that nothing settles.');
+  process.exitCode = 1;
 }
 
 /** What to give in place of each package that Jest loads. @type {Record<string, (load: () => any) => unknown>} */
@@ -16,7 +24,17 @@ const ADAPTERS = {
   // Otherwise it has `find` list every installed file.
   'jest-haste-map'(load) {
     const exported = load();
-    withArguments(exported.default, 'create', (options) => [{ ...options, forceNodeFilesystemAPI: true }]);
+    const { create } = exported.default;
+    exported.default.create = (/** @type {object} */ options) => create({ ...options, forceNodeFilesystemAPI: true });
+    return exported;
+  },
+  'jest-runner'(load) {
+    const exported = load();
+    const { prototype } = exported.default;
+    const { runTests } = prototype;
+    prototype.runTests = function (/** @type {unknown[]} */ ...args) {
+      return mustFinish(runTests.apply(this, args));
+    };
     return exported;
   },
   '@jest/core'(load) {
@@ -25,7 +43,7 @@ const ADAPTERS = {
     function runCLI(argv, projects) {
       if (argv.watch || argv.watchAll) console.error('Jest runs once here, and does not watch.');
       const once = { runInBand: true, maxWorkers: undefined, watchman: false, watch: false, watchAll: false };
-      return exported.runCLI({ ...argv, ...once }, projects);
+      return mustFinish(exported.runCLI({ ...argv, ...once }, projects));
     }
     return { ...exported, runCLI };
   },
@@ -39,6 +57,8 @@ export function main() {
     if (!adapted.has(request)) adapted.set(request, ADAPTERS[request](() => load(request, parent, isMain)));
     return adapted.get(request);
   };
-  // Jest sets a status only on failure, so a run that never ends, for want of anything left to wait for, would pass.
+  process.on('beforeExit', () => failIfUnfinished(0));
+  // Jest itself may exit from the outermost run, as when it only lists tests.
+  process.on('exit', () => failIfUnfinished(1));
   load(state.argv[1], null, true);
 }

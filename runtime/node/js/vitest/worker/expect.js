@@ -49,7 +49,7 @@ export function createExpect(settings, test) {
     assert: chai.assert,
     getState: () => getState(expect),
     setState: (/** @type {object} */ state) => setState(state, expect),
-    extend: (/** @type {object} */ added) => Reflect.get(chai.expect, 'extend')(expect, added),
+    extend: (/** @type {object} */ added) => /** @type {any} */ (chai.expect).extend(expect, added),
     addEqualityTesters: matchers.addCustomEqualityTesters,
     addSnapshotSerializer: addSerializer,
     soft: (/** @type {unknown[]} */ ...args) => expect(...args).withContext({ soft: true }),

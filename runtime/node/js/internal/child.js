@@ -5,6 +5,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { commandOf, launch, signalNamed, slotsOf } from '../child_process/launch.js';
 import { abortError } from './arguments.js';
 import { duplicate, operations } from './fs-operations.js';
+import { state } from './lifecycle.js';
 import { request } from './loop.js';
 import { Pipe } from './pipes.js';
 
@@ -60,6 +61,7 @@ export class ChildProcess extends EventEmitter {
       return;
     }
     this.pid = started.pid;
+    state.children.set(started.pid, this);
     this.#running = request('waitFor', [started.pid], (_, status) => this.#end(status));
     process.nextTick(() => this.emit('spawn'));
   }
@@ -102,6 +104,7 @@ export class ChildProcess extends EventEmitter {
   /** @param {number | undefined} status @param {Error} [failure] */
   #end(status, failure) {
     this.#running = undefined;
+    state.children.delete(Number(this.pid));
     if (status === undefined) this.signalCode = this.#sentSignal;
     else this.exitCode = status;
     this.stdin?.destroy();

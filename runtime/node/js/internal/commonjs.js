@@ -191,11 +191,13 @@ export function checkFile(source, file) {
 
 /** @param {Module} module @param {string} file @param {string} [source] */
 function loadAsModule(module, file, source) {
+  // An ES module has no unfinished exports to give to a cycle.
+  const wasCached = Module._cache[file] === module && delete Module._cache[file];
   if (module !== state.mainModule) {
     module.exports = esm().requireModule(file, source, parents.get(module)?.filename);
+    if (wasCached) Module._cache[file] = module;
     return;
   }
-  delete Module._cache[file];
   state.mainModule = undefined;
   delete state.process?.mainModule;
   awaitMain(() => esm().start(urlOfPath(file), source).evaluated);

@@ -14,7 +14,8 @@ function colorize(text, style) {
 /** The name of the nearest class that the value is an instance of, or null with no prototype. @param {object} value @returns {string | null} */
 function classNameOf(value) {
   for (let owner = value; owner; owner = Object.getPrototypeOf(owner)) {
-    const constructor = Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
+    // AsyncLocalStorage turns a promise's `constructor` into a getter.
+    const constructor = owner === Promise.prototype ? Promise : Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
     if (typeof constructor !== 'function' || constructor.name === '') continue;
     if ({}.isPrototypeOf.call(constructor.prototype ?? {}, value)) return String(constructor.name);
   }

@@ -3,13 +3,13 @@ import { Buffer } from 'node:buffer';
 import { setImmediate } from 'node:timers';
 import { abortError } from './arguments.js';
 import { operations, pipeOf } from './fs-operations.js';
-import { request } from './loop.js';
+import { reportAsFinished, request } from './loop.js';
 import { keepUnread, takeUnread } from './unread.js';
 
 /** @typedef {(error: any, result?: any) => void} Callback */
 
 /** A real disk answers after the immediates that are already queued. @param {Callback} callback @param {unknown[]} args */
-export const report = (callback, ...args) => void setImmediate(/** @type {any} */ (setImmediate), callback, ...args);
+export const report = (callback, ...args) => void setImmediate(/** @type {any} */ (reportAsFinished), callback, ...args);
 
 /**
  * Waits for a pipe's next bytes, or all of them, so that reading them will not block.

@@ -26,6 +26,8 @@ export const parts = {
 /** @type {Map<number, { callback: Callback, context: unknown, keepsAlive: boolean }>} */
 const pending = new Map();
 let liveRequests = 0;
+/** Negative, unlike the host's. */
+let lastOwnId = 0;
 /** @type {Finished[]} */
 let finished = [];
 /** @type {{ callback: Function, args: unknown[], context: unknown }[]} */
@@ -109,6 +111,14 @@ export function blockOn(ids, ms = Infinity) {
     if (isLate) return undefined;
     finished = finished.concat(host.wait(Math.max(0, deadline - host.now())));
   }
+}
+
+/** Runs `callback` when the loop next takes finished operations. @param {Function} callback @param {unknown[]} args */
+export function reportAsFinished(callback, ...args) {
+  const id = --lastOwnId;
+  pending.set(id, { callback: () => callback(...args), context: context.current, keepsAlive: true });
+  liveRequests++;
+  finished.push([id, undefined, undefined]);
 }
 
 export const isAlive = () => liveRequests > 0 || parts.hasLiveTimers();

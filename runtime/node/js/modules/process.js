@@ -50,8 +50,12 @@ function binding(name) {
   throw unsupported(`process.binding('${name}')`, 'Use the public module instead.');
 }
 
+// Not a class, since Jest calls it without `new`.
+const { process: construct } = { process: function () {} };
+Object.setPrototypeOf(construct.prototype, EventEmitter.prototype);
+
 /** @type {any} */
-const process = new (class process extends EventEmitter {})();
+const process = Reflect.construct(EventEmitter, [], construct);
 
 Object.assign(process, measures, {
   title: options.get('--title')?.at(-1) ?? 'node',

@@ -158,8 +158,6 @@ export function shapeOf(context, subject) {
       return { ...shape, keys: ['byteLength', ...keys], items: () => [bufferContents(context, value)] };
     case 'DataView':
       return { ...shape, keys: ['byteLength', 'byteOffset', 'buffer', ...keys] };
-    case 'WeakRef':
-      return { ...shape, items: (level) => [context.showNested(WeakRef.prototype.deref.call(value), level)] };
     case 'WeakMap': case 'WeakSet':
       return { ...shape, items: () => [context.stylize('<items unknown>', 'special')] };
     // Reading an iterator would use it up.

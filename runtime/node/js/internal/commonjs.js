@@ -211,6 +211,10 @@ Module.prototype._compile = function (source, file, format) {
 };
 
 Module._extensions['.js'] = (module, file) => {
+  // An installed esbuild would start a native program, so ours takes its place.
+  const esbuildPart = /\/node_modules\/esbuild(?:-wasm)?\/(lib\/main\.js|bin\/esbuild)$/.exec(file)?.[1];
+  if (esbuildPart === 'bin/esbuild') return host.builtin('internal/run-esbuild').main(process.argv.slice(2));
+  if (esbuildPart) return void (module.exports = host.builtin('internal/esbuild').api);
   const source = readText(file);
   const format = formatOf(file);
   // A tool such as ts-node that has claimed the extension gets the source as it is.

@@ -1,21 +1,16 @@
 import host from '#host';
 import types from 'node:util/types';
 import { stripEscapes } from '../internal/ansi.js';
+import { checkString } from '../internal/arguments.js';
 import { invalidType, nodeError } from '../internal/errors.js';
 import { format, formatWithOptions, inspect } from '../internal/inspect.js';
 import { callbackify, debuglog, deprecate, inherits, promisify } from '../util/functions.js';
 import { wantsColor } from '../web/color.js';
 import { withLazy } from '../web/lazy.js';
 
-/** @param {string} name @param {unknown} value */
-function requireString(name, value) {
-  if (typeof value !== 'string') throw invalidType(name, 'string', value);
-  return value;
-}
-
 /** @param {string | string[]} styles @param {string} text @param {{ validateStream?: boolean, stream?: any }} [options] */
 function styleText(styles, text, { validateStream = true, stream } = {}) {
-  requireString('text', text);
+  checkString(text, 'text');
   const codes = [styles].flat().map((style) => {
     if (inspect.colors[style]) return inspect.colors[style];
     const known = Object.keys(inspect.colors).map((name) => `'${name}'`).join(', ');
@@ -25,16 +20,7 @@ function styleText(styles, text, { validateStream = true, stream } = {}) {
   return codes.reduceRight((inner, [on, off]) => `\x1b[${on}m${inner}\x1b[${off}m`, text);
 }
 
-/** @param {string} content */
-function parseEnv(content) {
-  /** @type {Record<string, string>} */
-  const variables = {};
-  const assignment = /^[ \t]*(?:export +)?([^#=\s][^=\n]*)=[ \t]*(?:(["'`])([^]*?)\2|([^#\n]*)).*/gm;
-  for (const [, name, quote, quoted, bare] of requireString('content', content).replaceAll('\r', '').matchAll(assignment)) {
-    variables[name.trim()] = quote === '"' ? quoted.replaceAll('\\n', '\n') : (quoted ?? bare.trim());
-  }
-  return variables;
-}
+const parseEnv = (/** @type {string} */ content) => host.builtin('internal/env-file').parseEnv(checkString(content, 'content'));
 
 /** @returns {Map<number, [name: string, message: string]>} */
 function getSystemErrorMap() {
@@ -81,7 +67,7 @@ const util = {
   /** @param {object} [config] */
   parseArgs: (config) => host.builtin('internal/parse-args').parseArgs(config),
   /** @param {string} text */
-  stripVTControlCharacters: (text) => stripEscapes(requireString('str', text)),
+  stripVTControlCharacters: (text) => stripEscapes(checkString(text, 'str')),
   /** @param {unknown} value */
   toUSVString: (value) => `${value}`.toWellFormed(),
   /** @param {AbortSignal} signal @returns {Promise<unknown>} */

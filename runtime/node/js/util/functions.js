@@ -1,19 +1,15 @@
 // The functions of `util` that wrap other functions.
+import { checkFunction } from '../internal/arguments.js';
 import { invalidType, nodeError } from '../internal/errors.js';
 import { format } from '../internal/inspect.js';
 
-/** @param {string} name @param {unknown} value */
-function requireFunction(name, value) {
-  if (typeof value !== 'function') throw invalidType(name, 'function', value);
-}
-
 /** @param {any} original */
 export function promisify(original) {
-  requireFunction('original', original);
+  checkFunction(original, 'original');
   const mark = (/** @type {Function} */ value) => Object.defineProperty(value, promisify.custom, { value, configurable: true });
   const custom = original[promisify.custom];
   if (custom) {
-    requireFunction('util.promisify.custom', custom);
+    checkFunction(custom, 'util.promisify.custom');
     return mark(custom);
   }
   /** @this {unknown} @param {unknown[]} args */
@@ -36,10 +32,10 @@ function withoutPrototype(original) {
 
 /** @param {Function} original */
 export function callbackify(original) {
-  requireFunction('original', original);
+  checkFunction(original, 'original');
   /** @this {unknown} @param {any[]} args */
   function called(...args) {
-    requireFunction('last argument', args.at(-1));
+    checkFunction(args.at(-1), 'last argument');
     const callback = args.pop().bind(this);
     const falsy = (/** @type {unknown} */ reason) =>
       Object.assign(nodeError(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });

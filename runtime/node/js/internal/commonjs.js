@@ -5,7 +5,7 @@ import { noteSourceMap } from '../loader/source-map-comment.js';
 import { readText } from '../loader/text.js';
 import { invalidType, invalidValue, nodeError } from './errors.js';
 import { awaitMain, state } from './lifecycle.js';
-import { formatOf, isBuiltin, needsCompiling, resolveMain, resolveRequire } from './resolve.js';
+import { formatOf, isBuiltin, isTsxHook, needsCompiling, resolveMain, resolveRequire } from './resolve.js';
 import { firstLineShifts } from './stack.js';
 
 /** @typedef {import('../loader/module-type.js').Module} Module */
@@ -215,6 +215,7 @@ Module._extensions['.js'] = (module, file) => {
   const esbuildPart = /\/node_modules\/esbuild(?:-wasm)?\/(lib\/main\.js|bin\/esbuild)$/.exec(file)?.[1];
   if (esbuildPart === 'bin/esbuild') return host.builtin('internal/run-esbuild').main(process.argv.slice(2));
   if (esbuildPart) return void (module.exports = host.builtin('internal/esbuild').api);
+  if (isTsxHook(file)) return undefined;
   const source = readText(file);
   const format = formatOf(file);
   // A tool such as ts-node that has claimed the extension gets the source as it is.
@@ -228,7 +229,8 @@ export function parseJson(text, name) {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new SyntaxError(`${name}: ${/** @type {Error} */ (error).message}`);
+    /** @type {Error} */ (error).message = `${name}: ${/** @type {Error} */ (error).message}`;
+    throw error;
   }
 }
 

@@ -10,7 +10,7 @@ import { borrow } from './borrow.js';
 import { compileIfCommonJs, Module, parseJson } from './commonjs.js';
 import { nodeError } from './errors.js';
 import { state } from './lifecycle.js';
-import { formatOf, isBuiltin, needsCompiling, resolveImportPath, resolveRequire } from './resolve.js';
+import { formatOf, isBuiltin, isTsxHook, needsCompiling, resolveImportPath, resolveRequire } from './resolve.js';
 import { inlineSources } from './stack.js';
 
 /** @typedef {Record<string, string>} Attributes */
@@ -165,7 +165,7 @@ function loadFile(url) {
   if (!/^(?:\.[cm]?[jt]s|\.[jt]sx)?$/.test(extension)) {
     throw nodeError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extension}" for ${file}`);
   }
-  const source = readText(file);
+  const source = isTsxHook(file) ? '' : readText(file);
   const format = formatOf(file);
   const script = format === 'module' ? undefined : commonJsSource(file, source);
   const mayBeModule = !format && script === source && (source.includes('import') || /\b(?:export|await)\b/.test(source));

@@ -28,6 +28,9 @@ export const isBuiltin = (id) => (id.startsWith('node:') ? builtins.has(id.slice
 /** Whether a file is TypeScript or JSX. @param {string} file */
 export const needsCompiling = (file) => /\.(?:[cm]?ts|[jt]sx)$/.test(file);
 
+/** The files by which tsx hooks into loading. What they add is built in, so they load as empty. @param {string} file */
+export const isTsxHook = (file) => /\/node_modules\/tsx\/dist\/(?:loader|(?:cjs|esm)\/index)\.[cm]js$/.test(file);
+
 /** @param {'import' | 'require'} kind */
 export function conditionsFor(kind) {
   const canRequireModules = !state.options.has('--no-experimental-require-module');

@@ -51,7 +51,7 @@ function dropNeedlessNaming(code) {
   const pattern = new RegExp(named + arrow, 'gm');
   let result = code.replace(/^ *__name\(([\w$]+), "\1"\);\n/gm, '');
   // Each pass reaches one level further into nested functions.
-  for (let before = ''; before !== result; ) [before, result] = [result, result.replace(pattern, '$1$2$4$5')];
+  for (let before = ''; before !== result;) [before, result] = [result, result.replace(pattern, '$1$2$4$5')];
   return result;
 }
 
@@ -59,7 +59,10 @@ function dropNeedlessNaming(code) {
 function dropUnusedHelpers(code) {
   const end = code.search(/^\/\/ /m);
   let kept = code.slice(end);
-  for (const helper of code.slice(0, end).split(/^(?=var )/m).reverse()) {
+  for (const helper of code
+    .slice(0, end)
+    .split(/^(?=var )/m)
+    .reverse()) {
     const name = /^var (__\w+)/.exec(helper)?.[1];
     if (!name || new RegExp(`\\b${name}\\b`).test(kept)) kept = helper + kept;
   }
@@ -70,7 +73,8 @@ function dropUnusedHelpers(code) {
 function wrap(name, code) {
   const exported = /^module\.exports = __toCommonJS\(([\w$]+)\);$/m.exec(code);
   let body = dropNeedlessNaming(importDirectly(code));
-  if (exported && name.startsWith('internal/')) body = body.replace(exported[0], () => `module.exports = ${exported[1]};`);
+  if (exported && name.startsWith('internal/'))
+    body = body.replace(exported[0], () => `module.exports = ${exported[1]};`);
   else if (exported) body = `${body.replace(exported[0], '')}module.exports = ${exported[1]}.default;\n`;
   return `(function (module, require) {'use strict';var exports = module.exports;${dropUnusedHelpers(body)}})`;
 }

@@ -64,10 +64,16 @@ export function readOptions(args, options) {
     if (option === '--print') {
       value ??= at < args.length && !args[at].startsWith('-') ? args[at++] : undefined;
       if (value !== undefined) options.set('--eval', [value]);
-    } else if (isIn(WITH_VALUE, option) || (isForTests(option) && !/-(?:only|force-exit|coverage|mocks|snapshots)$/.test(option))) {
+    } else if (
+      isIn(WITH_VALUE, option) ||
+      (isForTests(option) && !/-(?:only|force-exit|coverage|mocks|snapshots)$/.test(option))
+    ) {
       value ??= args[at++];
       if (value === undefined) throw new UsageError(`${written} requires an argument`);
-    } else if (!option.startsWith('--') || !(isIn(SWITCHES, option) || isIn(WITHOUT_EFFECT, option) || isForTests(option))) {
+    } else if (
+      !option.startsWith('--') ||
+      !(isIn(SWITCHES, option) || isIn(WITHOUT_EFFECT, option) || isForTests(option))
+    ) {
       throw new UsageError(refusal(option));
     }
     options.set(option, [...(options.get(option) ?? []), value ?? '']);

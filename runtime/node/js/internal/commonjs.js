@@ -62,7 +62,9 @@ Module._initPaths();
 const fileOf = (parent) => resolvePath(state.cwd, parent?.filename ?? '[eval]');
 
 Module._resolveLookupPaths = (request, parent) =>
-  isPath(request) && request[0] !== '/' ? [directoryOf(fileOf(parent))] : [...(parent?.paths ?? []), ...Module.globalPaths];
+  isPath(request) && request[0] !== '/'
+    ? [directoryOf(fileOf(parent))]
+    : [...(parent?.paths ?? []), ...Module.globalPaths];
 
 Module._findPath = (request, paths, isMain) => {
   const extensions = Object.keys(Module._extensions);
@@ -77,7 +79,10 @@ function notFound(request, parent) {
   const requireStack = [];
   for (let at = parent; at && requireStack.length < 100; at = parents.get(at)) requireStack.push(at.filename ?? at.id);
   const trail = requireStack.length ? `\nRequire stack:\n- ${requireStack.join('\n- ')}` : '';
-  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), { code: 'MODULE_NOT_FOUND', requireStack });
+  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), {
+    code: 'MODULE_NOT_FOUND',
+    requireStack,
+  });
 }
 
 Module._resolveFilename = (request, parent, isMain, options) => {
@@ -85,7 +90,8 @@ Module._resolveFilename = (request, parent, isMain, options) => {
   const starts = options?.paths;
   if (starts !== undefined && !Array.isArray(starts)) throw invalidValue('options.paths', starts);
   let paths = starts ?? Module._resolveLookupPaths(request, parent);
-  if (starts && !isPath(request)) paths = [...starts.flatMap((start) => Module._nodeModulePaths(start)), ...Module.globalPaths];
+  if (starts && !isPath(request))
+    paths = [...starts.flatMap((start) => Module._nodeModulePaths(start)), ...Module.globalPaths];
   asker = fileOf(parent);
   try {
     const file = Module._findPath(request, paths, isMain);
@@ -158,7 +164,8 @@ export function makeRequire(module) {
     if (typeof request !== 'string') throw invalidType('request', 'string', request);
     return Module._resolveFilename(request, module, false, options);
   };
-  resolve.paths = (/** @type {string} */ request) => (isBuiltin(request) ? null : Module._resolveLookupPaths(request, module));
+  resolve.paths = (/** @type {string} */ request) =>
+    isBuiltin(request) ? null : Module._resolveLookupPaths(request, module);
   const main = state.process ? state.process.mainModule : state.mainModule;
   return Object.assign(require, { resolve, main, extensions: Module._extensions, cache: Module._cache });
 }

@@ -20,13 +20,15 @@ const show = (value) => host.builtin('internal/inspect').inspect(value, { depth:
 function describe(value) {
   if (value === null || value === undefined) return String(value);
   if (typeof value === 'function') return `function ${value.name}`;
-  if (typeof value === 'object') return value.constructor?.name ? `an instance of ${value.constructor.name}` : show(value);
+  if (typeof value === 'object')
+    return value.constructor?.name ? `an instance of ${value.constructor.name}` : show(value);
   const shown = show(typeof value === 'string' && value.length > 28 ? `${value.slice(0, 25)}...` : value);
   return `type ${typeof value} (${shown})`;
 }
 
 /** @param {string[]} words */
-const either = (words) => (words.length < 3 ? words.join(' or ') : `${words.slice(0, -1).join(', ')}, or ${words.at(-1)}`);
+const either = (words) =>
+  words.length < 3 ? words.join(' or ') : `${words.slice(0, -1).join(', ')}, or ${words.at(-1)}`;
 
 /** @param {string} name */
 const kindOf = (name) => (name.includes('.') ? 'property' : 'argument');

@@ -82,7 +82,11 @@ function checkAttributes(url, parent, { type }) {
     throw nodeError(TypeError, 'ERR_IMPORT_ASSERTION_TYPE_FAILED', `Module "${url}" is not of type "json"`);
   }
   if (type !== undefined && type !== 'json') {
-    throw nodeError(TypeError, 'ERR_IMPORT_ASSERTION_TYPE_UNSUPPORTED', `Import attribute type "${type}" is unsupported`);
+    throw nodeError(
+      TypeError,
+      'ERR_IMPORT_ASSERTION_TYPE_UNSUPPORTED',
+      `Import attribute type "${type}" is unsupported`,
+    );
   }
   return isJson;
 }
@@ -90,7 +94,11 @@ function checkAttributes(url, parent, { type }) {
 /** @param {string} url */
 function refuseCycle(url) {
   if (!outOfReach.has(url)) return;
-  throw nodeError(Error, 'ERR_REQUIRE_CYCLE_MODULE', `Cannot require() ES Module ${url} in a cycle. Use import() instead.`);
+  throw nodeError(
+    Error,
+    'ERR_REQUIRE_CYCLE_MODULE',
+    `Cannot require() ES Module ${url} in a cycle. Use import() instead.`,
+  );
 }
 
 /** @type {import('#host').Hooks['resolve']} */
@@ -134,7 +142,10 @@ function moduleOf(url, source) {
   if (!unlinked.size) enqueue(() => unlinked.clear());
   unlinked.set(url, source);
   noteSourceMap(source, url);
-  return { source: modernize(source), meta: { ...(filename && { dirname: directoryOf(filename), filename }), resolve, url } };
+  return {
+    source: modernize(source),
+    meta: { ...(filename && { dirname: directoryOf(filename), filename }), resolve, url },
+  };
 }
 
 /** @param {string} url */
@@ -142,7 +153,11 @@ function loadBuiltin(url) {
   const [id, wanted] = url.split('?');
   if (!isBuiltin(id)) throw nodeError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
   const value = host.builtin(id.slice('node:'.length));
-  return facade(wanted?.split(',').filter((name) => Object.hasOwn(value, name)) ?? Object.keys(value), () => value, true);
+  return facade(
+    wanted?.split(',').filter((name) => Object.hasOwn(value, name)) ?? Object.keys(value),
+    () => value,
+    true,
+  );
 }
 
 /** @param {string} url */
@@ -168,7 +183,8 @@ function loadFile(url) {
   const source = isTsxHook(file) ? '' : readText(file);
   const format = formatOf(file);
   const script = format === 'module' ? undefined : commonJsSource(file, source);
-  const mayBeModule = !format && script === source && (source.includes('import') || /\b(?:export|await)\b/.test(source));
+  const mayBeModule =
+    !format && script === source && (source.includes('import') || /\b(?:export|await)\b/.test(source));
   if (script !== undefined && !(mayBeModule && !compileIfCommonJs(script, file))) {
     return facade(exportedNames(file, script), required);
   }
@@ -185,7 +201,10 @@ export function load(url) {
   if (url.startsWith('data:')) return loadData(url);
   if (url.startsWith(REQUIRED)) {
     const from = JSON.stringify(url.slice(REQUIRED.length));
-    return { source: `export * from ${from}; export { default } from ${from}; export const __esModule = true;`, meta: {} };
+    return {
+      source: `export * from ${from}; export { default } from ${from}; export const __esModule = true;`,
+      meta: {},
+    };
   }
   const message = `Only URLs with a scheme in: file, data, and node are supported. Received protocol '${url.split(':')[0]}:'`;
   throw nodeError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
@@ -205,7 +224,11 @@ export function start(url, source) {
 export function requireModule(file, source, parent) {
   const from = parent ? ` from ${parent}` : '';
   if (state.options.has('--no-experimental-require-module')) {
-    throw nodeError(Error, 'ERR_REQUIRE_ESM', `require() of ES Module ${file}${from} not supported. Use import() instead.`);
+    throw nodeError(
+      Error,
+      'ERR_REQUIRE_ESM',
+      `require() of ES Module ${file}${from} not supported. Use import() instead.`,
+    );
   }
   const url = urlOfPath(file);
   const outer = outOfReach;

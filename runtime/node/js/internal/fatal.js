@@ -42,7 +42,8 @@ function orNothing(describe) {
 
 /** @param {any} error */
 export function printUncaught(error) {
-  const shown = typeof error === 'string' ? error : orNothing(() => inspect(error)) || orNothing(() => `${error.stack}`);
+  const shown =
+    typeof error === 'string' ? error : orNothing(() => inspect(error)) || orNothing(() => `${error.stack}`);
   printError(`${orNothing(() => excerpt(error.stack))}${shown}\n\nNode.js v${VERSION}`);
 }
 

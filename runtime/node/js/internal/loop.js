@@ -96,7 +96,9 @@ export function request(name, args, callback) {
  * @returns {Promise<ReturnType<Operations[Name]>>}
  */
 export const perform = (name, ...args) =>
-  new Promise((resolve, reject) => void request(name, args, (error, result) => (error ? reject(error) : resolve(result))));
+  new Promise(
+    (resolve, reject) => void request(name, args, (error, result) => (error ? reject(error) : resolve(result))),
+  );
 
 /**
  * Blocks until one of `ids`, which `host.start` gave, has finished, or gives `undefined` after `ms`.

@@ -31,7 +31,8 @@ function readCommandLine() {
     const count = readOptions(host.args, options);
     loadEnvFiles();
     if (host.env.NODE_OPTIONS) readEnvironmentOptions(host.env.NODE_OPTIONS, options);
-    if (options.has('--check') && options.has('--eval')) throw new UsageError('either --check or --eval can be used, not both');
+    if (options.has('--check') && options.has('--eval'))
+      throw new UsageError('either --check or --eval can be used, not both');
     if (!/^(?:module|commonjs)$/.test(options.get('--input-type')?.at(-1) ?? 'module')) {
       throw new UsageError('--input-type must be "module" or "commonjs"');
     }
@@ -98,7 +99,8 @@ if (options.has('--stack-trace-limit')) Error.stackTraceLimit = Number(options.g
 // QuickJS frees an object as soon as nothing refers to it, and collects cycles by itself.
 if (options.has('--expose-gc')) Object.assign(globalThis, { gc() {} });
 
-const hasScript = args.length > 0 && args[0] !== '-' && !['--eval', '--test', '--deskhand-run'].some((name) => options.has(name));
+const hasScript =
+  args.length > 0 && args[0] !== '-' && !['--eval', '--test', '--deskhand-run'].some((name) => options.has(name));
 state.argv = [EXECUTABLE, ...(options.get('--deskhand-run') ?? []), ...args];
 if (hasScript) state.argv[1] = starter().absolute(args[0]);
 

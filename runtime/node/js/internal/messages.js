@@ -22,6 +22,8 @@ const NATIVE_WORDINGS = [
 /** @param {Error} error @param {boolean} isFromNative */
 export function rewordAsV8(error, isFromNative) {
   const { message } = error;
-  const found = (isFromNative ? [...WORDINGS, ...NATIVE_WORDINGS] : WORDINGS).find(([pattern]) => pattern.test(message));
+  const found = (isFromNative ? [...WORDINGS, ...NATIVE_WORDINGS] : WORDINGS).find(([pattern]) =>
+    pattern.test(message),
+  );
   if (found) error.message = message.replace(...found);
 }

@@ -23,7 +23,8 @@ const builtins = new Set(host.builtinNames.filter((name) => !name.startsWith('in
 export const builtinModules = () => [...builtins].filter((name) => !NEEDS_PREFIX.test(name)).sort();
 
 /** @param {string} id */
-export const isBuiltin = (id) => (id.startsWith('node:') ? builtins.has(id.slice(5)) : builtins.has(id) && !NEEDS_PREFIX.test(id));
+export const isBuiltin = (id) =>
+  id.startsWith('node:') ? builtins.has(id.slice(5)) : builtins.has(id) && !NEEDS_PREFIX.test(id);
 
 /** Whether a file is TypeScript or JSX. @param {string} file */
 export const needsCompiling = (file) => /\.(?:[cm]?ts|[jt]sx)$/.test(file);
@@ -97,7 +98,9 @@ function findAliased(request, from) {
 /** @param {string} request */
 function splitPackage(request) {
   const slash = request.indexOf('/', request.startsWith('@') ? request.indexOf('/') + 1 : 0);
-  return slash < 0 ? { name: request, subpath: '.' } : { name: request.slice(0, slash), subpath: `.${request.slice(slash)}` };
+  return slash < 0
+    ? { name: request, subpath: '.' }
+    : { name: request.slice(0, slash), subpath: `.${request.slice(slash)}` };
 }
 
 /** @param {import('../loader/files.js').Package | undefined} owner */
@@ -141,12 +144,17 @@ function findRequired(request, options) {
     return target[0] === '/' ? exportedFile(target, from) : findRequired(target, { from: scope.path, conditions });
   }
   const { name, subpath } = splitPackage(request);
-  if (scope?.json.name === name && hasExports(scope)) return exportedFile(exportedPath(scope, subpath, conditions, ''), from);
+  if (scope?.json.name === name && hasExports(scope))
+    return exportedFile(exportedPath(scope, subpath, conditions, ''), from);
   for (const folder of options.folders ?? packageFolders(directory)) {
     if (kindOf(folder) !== 'directory') continue;
     const owner = kindOf(`${folder}/${name}`) === 'directory' ? packageAt(`${folder}/${name}`) : undefined;
     if (owner && hasExports(owner)) return exportedFile(exportedPath(owner, subpath, conditions, ''), from);
-    const found = findLoosely(folder, request, needsCompiling(from) ? [...extensions, ...COMPILED_EXTENSIONS] : extensions);
+    const found = findLoosely(
+      folder,
+      request,
+      needsCompiling(from) ? [...extensions, ...COMPILED_EXTENSIONS] : extensions,
+    );
     if (found) return found;
   }
   return undefined;
@@ -189,7 +197,9 @@ function findPackageImport(request, from, conditions) {
 /** @param {string} path @param {string} request @param {string} from */
 function importFailure(path, request, from) {
   const meant = findLoosely('/', path, PLAIN_EXTENSIONS);
-  const hint = meant?.startsWith(path) ? `\nDid you mean to import "${request.replace(/\/$/, '')}${meant.slice(path.length)}"?` : '';
+  const hint = meant?.startsWith(path)
+    ? `\nDid you mean to import "${request.replace(/\/$/, '')}${meant.slice(path.length)}"?`
+    : '';
   if (kindOf(path) !== 'directory') {
     return nodeError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find module '${path}' imported from ${from}${hint}`);
   }
@@ -212,5 +222,9 @@ export function resolveImportPath(request, from, { conditions = conditionsFor('i
   if (found) return found;
   if (path && !mustExist) return request.endsWith('/') && path !== '/' ? `${path}/` : path;
   if (path) throw importFailure(path, request, from);
-  throw nodeError(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find package '${splitPackage(request).name}' imported from ${from}`);
+  throw nodeError(
+    Error,
+    'ERR_MODULE_NOT_FOUND',
+    `Cannot find package '${splitPackage(request).name}' imported from ${from}`,
+  );
 }

@@ -27,7 +27,10 @@ function load(reference, directory) {
 function mapOf(file) {
   const reference = sourceMaps.get(file);
   if (reference && decoded.get(file)?.reference !== reference) {
-    decoded.set(file, { reference, ...load(reference, directoryOf(file.startsWith('file:') ? pathOfUrl(file) : file)) });
+    decoded.set(file, {
+      reference,
+      ...load(reference, directoryOf(file.startsWith('file:') ? pathOfUrl(file) : file)),
+    });
   }
   return decoded.get(file);
 }
@@ -42,10 +45,18 @@ export function payloadOf(file) {
 export function entryFinder(payload) {
   const map = new AnyMap(payload);
   return (/** @type {number} */ generatedLine, /** @type {number} */ column) => {
-    const [generatedColumn, source, originalLine, originalColumn, name] = traceSegment(map, generatedLine, column) ?? [];
+    const [generatedColumn, source, originalLine, originalColumn, name] =
+      traceSegment(map, generatedLine, column) ?? [];
     if (source === undefined) return {};
     const originalSource = map.sources[source];
-    return { generatedLine, generatedColumn, originalSource, originalLine, originalColumn, name: map.names[name ?? -1] };
+    return {
+      generatedLine,
+      generatedColumn,
+      originalSource,
+      originalLine,
+      originalColumn,
+      name: map.names[name ?? -1],
+    };
   };
 }
 

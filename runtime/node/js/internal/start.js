@@ -13,7 +13,8 @@ const { options } = state;
 const esm = () => host.builtin('internal/esm');
 
 /** What these would add is built in, and they could not run: they need loader hooks. */
-const TYPESCRIPT_LOADERS = /^(?:tsx(?:\/esm|\/cjs)?|ts-node\/esm(?:\.mjs|\/transpile-only)?|@swc-node\/register.*|@esbuild-kit\/.*)$/;
+const TYPESCRIPT_LOADERS =
+  /^(?:tsx(?:\/esm|\/cjs)?|ts-node\/esm(?:\.mjs|\/transpile-only)?|@swc-node\/register.*|@esbuild-kit\/.*)$/;
 
 /** The commands that cannot start here as they are. */
 const TEST_RUNNER = /\/node_modules\/(?:(?<vitest>vitest)\/vitest\.mjs|(?<jest>jest)(?:-cli)?\/bin\/jest\.js)$/;
@@ -23,7 +24,7 @@ export const absolute = (path) => resolvePath(state.cwd, path);
 
 export function readStdin() {
   let binary = '';
-  for (let bytes; (bytes = host.call('readStream', 0)).length; ) binary += host.decode(bytes, 'latin1');
+  for (let bytes; (bytes = host.call('readStream', 0)).length;) binary += host.decode(bytes, 'latin1');
   return host.decode(host.encode(binary, 'latin1'), 'utf8');
 }
 
@@ -53,7 +54,8 @@ export function isOnlyValidAsModule(source, name) {
 
 /** @param {string} source @param {string} name */
 export function runInlineModule(source, name) {
-  if (options.has('--print')) throw nodeError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
+  if (options.has('--print'))
+    throw nodeError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
   const url = `${urlOfPath(absolute('.')).replace(/\/$/, '')}/${name === '[eval]' ? '[eval1]' : name}`;
   inlineSources.set(url, source);
   if (options.has('--check')) host.checkSyntax(source, url, true);
@@ -81,7 +83,11 @@ function runAsTsx() {
   if (args[0] === 'watch') throw unsupported('tsx watch', 'Run the command again after each change.');
   const env = { ...host.env };
   const at = args.findIndex((word) => /^--tsconfig(?:=|$)/.test(word));
-  if (at >= 0) env.TSX_TSCONFIG_PATH = args.splice(at, args[at].includes('=') ? 1 : 2).join('=').slice('--tsconfig='.length);
+  if (at >= 0)
+    env.TSX_TSCONFIG_PATH = args
+      .splice(at, args[at].includes('=') ? 1 : 2)
+      .join('=')
+      .slice('--tsconfig='.length);
   const { pid } = host.call('launch', [EXECUTABLE, ...state.execArgv, ...args], state.cwd, env, [0, 1, 2]);
   host.exit(host.call('waitFor', pid) ?? 1);
 }

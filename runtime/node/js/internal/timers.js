@@ -187,7 +187,10 @@ for (const [name, schedule] of Object.entries({ setTimeout, setImmediate })) {
 }
 
 /** What `process.getActiveResourcesInfo` lists. */
-export const liveTimerKinds = () => [...Array(liveTimeouts).fill('Timeout'), ...Array(liveImmediates).fill('Immediate')];
+export const liveTimerKinds = () => [
+  ...Array(liveTimeouts).fill('Timeout'),
+  ...Array(liveImmediates).fill('Immediate'),
+];
 
 function nextEntry() {
   while (queue.size && !queue.peek().timer) {
@@ -207,7 +210,7 @@ parts.runTimers = () => {
   const now = host.now();
   // Timers of one rank run in one turn, as do those that Node has in one millisecond.
   let rank = NaN;
-  for (let entry; (entry = nextEntry()) && (entry.due <= now || entry.rank === rank); ) {
+  for (let entry; (entry = nextEntry()) && (entry.due <= now || entry.rank === rank);) {
     if (entry.due > host.now()) blockOn([], entry.due - host.now());
     rank = entry.rank;
     moment = -Infinity;

@@ -73,7 +73,12 @@ export function aliasedPaths(request, from) {
   const match = bestMatch(paths, request);
   if (!match) return baseUrl ? [resolvePath(baseUrl, request)] : [];
   const targets = /** @type {string[]} */ (paths[match.key]);
-  return targets.map((target) => resolvePath(baseUrl ?? pathsDirectory, target.replace('*', () => match.star ?? '')));
+  return targets.map((target) =>
+    resolvePath(
+      baseUrl ?? pathsDirectory,
+      target.replace('*', () => match.star ?? ''),
+    ),
+  );
 }
 
 /** @param {import('esbuild').Message[]} errors @param {string} file */

@@ -16,7 +16,11 @@ function invalidTarget(target, search) {
   const subject = `Invalid "${field}" ${request === '.' ? 'main ' : ''}target ${JSON.stringify(target)} defined`;
   const place = `${request === '.' ? '' : ` for '${request}'`} in the package config ${owner.path}${whereFrom(search)}`;
   const hint = field === 'exports' && typeof target === 'string' && !target.startsWith('./');
-  return nodeError(Error, 'ERR_INVALID_PACKAGE_TARGET', `${subject}${place}${hint ? '; targets must start with "./"' : ''}`);
+  return nodeError(
+    Error,
+    'ERR_INVALID_PACKAGE_TARGET',
+    `${subject}${place}${hint ? '; targets must start with "./"' : ''}`,
+  );
 }
 
 /** @param {string} target @param {string | undefined} star @param {Search} search */
@@ -101,7 +105,8 @@ export function exportedPath(owner, subpath, conditions, from) {
   const search = { owner, field: 'exports', request: subpath, conditions, from };
   const found = exports !== false && lookUp(subpaths ? exports : { '.': exports }, search);
   if (found) return found;
-  const problem = subpath === '.' ? 'No "exports" main defined' : `Package subpath '${subpath}' is not defined by "exports"`;
+  const problem =
+    subpath === '.' ? 'No "exports" main defined' : `Package subpath '${subpath}' is not defined by "exports"`;
   throw nodeError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', `${problem} in ${owner.path}${whereFrom(search)}`);
 }
 
@@ -112,8 +117,13 @@ export function importedTarget(owner, request, conditions, from) {
     const message = `Invalid module "${request}" is not a valid internal imports specifier name imported from ${from}`;
     throw nodeError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
   }
-  const found = owner?.json.imports && lookUp(owner.json.imports, { owner, field: 'imports', request, conditions, from });
+  const found =
+    owner?.json.imports && lookUp(owner.json.imports, { owner, field: 'imports', request, conditions, from });
   if (found) return /** @type {string} */ (found);
   const place = `${owner ? ` in package ${owner.path}` : ''} imported from ${from}`;
-  throw nodeError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', `Package import specifier "${request}" is not defined${place}`);
+  throw nodeError(
+    TypeError,
+    'ERR_PACKAGE_IMPORT_NOT_DEFINED',
+    `Package import specifier "${request}" is not defined${place}`,
+  );
 }

@@ -12,7 +12,10 @@ export function noteImport(url, parent) {
 /** @returns {NodeJS.CallSite[]} */
 function callers() {
   const { stackTraceLimit, prepareStackTrace } = Error;
-  Object.assign(Error, { stackTraceLimit: Infinity, prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites });
+  Object.assign(Error, {
+    stackTraceLimit: Infinity,
+    prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites,
+  });
   try {
     return /** @type {any} */ (new Error().stack);
   } finally {

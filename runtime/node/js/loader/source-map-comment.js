@@ -6,5 +6,12 @@ export function noteSourceMap(source, name) {
   if (!state.options.has('--enable-source-maps')) return;
   const marker = '//# sourceMappingURL=';
   const at = source.lastIndexOf(marker);
-  if (at >= 0) sourceMaps.set(name, source.slice(at + marker.length).split('\n', 1)[0].trim());
+  if (at >= 0)
+    sourceMaps.set(
+      name,
+      source
+        .slice(at + marker.length)
+        .split('\n', 1)[0]
+        .trim(),
+    );
 }

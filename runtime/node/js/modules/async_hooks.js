@@ -85,7 +85,9 @@ class AsyncLocalStorage {
     return AsyncResource.bind(callback);
   }
   static snapshot() {
-    return AsyncResource.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args));
+    return AsyncResource.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) =>
+      callback(...args),
+    );
   }
 
   getStore() {

@@ -42,7 +42,12 @@ class SourceMap {
   findOrigin(line, column) {
     const { name, originalSource, originalLine, originalColumn, generatedColumn } = this.#find(line - 1, column - 1);
     if (originalSource === undefined) return {};
-    return { name, fileName: originalSource, lineNumber: originalLine + 1, columnNumber: originalColumn + column - generatedColumn };
+    return {
+      name,
+      fileName: originalSource,
+      lineNumber: originalLine + 1,
+      columnNumber: originalColumn + column - generatedColumn,
+    };
   }
 }
 

@@ -24,7 +24,9 @@ function chdir(directory) {
   const path = resolvePath(state.cwd, directory);
   const stat = host.call('stat', path);
   if (!stat?.isDirectory) {
-    const [code, errno, reason] = stat ? ['ENOTDIR', -20, 'not a directory'] : ['ENOENT', -2, 'no such file or directory'];
+    const [code, errno, reason] = stat
+      ? ['ENOTDIR', -20, 'not a directory']
+      : ['ENOENT', -2, 'no such file or directory'];
     const error = new Error(`${code}: ${reason}, chdir '${state.cwd}' -> '${directory}'`);
     throw Object.assign(error, { errno, code, syscall: 'chdir', path: state.cwd, dest: directory });
   }
@@ -37,7 +39,11 @@ function setExitCode(code) {
     const isNumeric = typeof code === 'number' || (typeof code === 'string' && code !== '' && !Number.isNaN(+code));
     if (!isNumeric) throw invalidType('code', 'number', code);
     if (!Number.isInteger(+code)) {
-      throw nodeError(RangeError, 'ERR_OUT_OF_RANGE', `The value of "code" is out of range. It must be an integer. Received ${code}`);
+      throw nodeError(
+        RangeError,
+        'ERR_OUT_OF_RANGE',
+        `The value of "code" is out of range. It must be an integer. Received ${code}`,
+      );
     }
   }
   state.exitCode = /** @type {number | undefined} */ (code ?? undefined);
@@ -45,7 +51,8 @@ function setExitCode(code) {
 
 /** @param {string} name */
 function binding(name) {
-  if (name === 'natives') return Object.fromEntries(host.builtin('module').builtinModules.map((/** @type {string} */ id) => [id, '']));
+  if (name === 'natives')
+    return Object.fromEntries(host.builtin('module').builtinModules.map((/** @type {string} */ id) => [id, '']));
   if (name === 'constants') return { fs: host.builtin('fs').constants, os: host.builtin('os').constants };
   throw unsupported(`process.binding('${name}')`, 'Use the public module instead.');
 }
@@ -65,7 +72,12 @@ Object.assign(process, measures, {
   arch: 'x64',
   platform: 'linux',
   release: { name: 'node', lts: 'Iron' },
-  features: { inspector: false, ipv6: false, tls: false, require_module: !options.has('--no-experimental-require-module') },
+  features: {
+    inspector: false,
+    ipv6: false,
+    tls: false,
+    require_module: !options.has('--no-experimental-require-module'),
+  },
   config: { target_defaults: {}, variables: {} },
   env,
   argv: state.argv,
@@ -126,16 +138,22 @@ Object.assign(process, measures, {
 });
 
 /** @param {string} name @param {() => unknown} get @param {(value: any) => void} [set] */
-const defineAccessor = (name, get, set) => Object.defineProperty(process, name, { get, set, enumerable: true, configurable: true });
+const defineAccessor = (name, get, set) =>
+  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: true });
 
 for (const name of ['stdin', 'stdout', 'stderr']) defineAccessor(name, () => host.builtin('internal/stdio')[name]());
 defineAccessor('exitCode', () => state.exitCode, setExitCode);
-defineAccessor('_exiting', () => state.isExiting, (value) => (state.isExiting = value));
+defineAccessor(
+  '_exiting',
+  () => state.isExiting,
+  (value) => (state.isExiting = value),
+);
 defineAccessor('sourceMapsEnabled', () => options.has('--enable-source-maps'));
 defineAccessor('allowedNodeEnvironmentFlags', () => new Set([...environmentFlags(), '-r', '-C']));
 Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
 
-for (const kind of ['no', 'throw', 'trace']) if (options.has(`--${kind}-deprecation`)) process[`${kind}Deprecation`] = true;
+for (const kind of ['no', 'throw', 'trace'])
+  if (options.has(`--${kind}-deprecation`)) process[`${kind}Deprecation`] = true;
 if (!options.has('--no-warnings') && host.env.NODE_NO_WARNINGS !== '1') process.on('warning', printWarning);
 if (state.mainModule) process.mainModule = state.mainModule;
 state.process = process;

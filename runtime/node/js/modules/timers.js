@@ -1,5 +1,12 @@
 import host from '#host';
-import { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } from '../internal/timers.js';
+import {
+  clearImmediate,
+  clearInterval,
+  clearTimeout,
+  setImmediate,
+  setInterval,
+  setTimeout,
+} from '../internal/timers.js';
 
 export default {
   setTimeout,

@@ -65,12 +65,17 @@ function contextOf(object) {
 
 /** @param {string} code @param {Options} options @param {object} [object] */
 function evaluate(code, { filename = 'evalmachine.<anonymous>', lineOffset = 0, columnOffset = 0, timeout }, object) {
-  if (timeout !== undefined && !(Number.isInteger(timeout) && timeout > 0)) throw outOfRange('options.timeout', '> 0', timeout);
+  if (timeout !== undefined && !(Number.isInteger(timeout) && timeout > 0))
+    throw outOfRange('options.timeout', '> 0', timeout);
   const context = object === undefined ? undefined : contextOf(object);
   firstLineShifts.set(filename, -columnOffset);
   context?.sync?.();
   try {
-    return host.evaluate(code, filename, { global: context?.global, firstLine: Math.max(1, lineOffset + 1), timeoutMs: timeout });
+    return host.evaluate(code, filename, {
+      global: context?.global,
+      firstLine: Math.max(1, lineOffset + 1),
+      timeoutMs: timeout,
+    });
   } finally {
     context?.sync?.();
   }

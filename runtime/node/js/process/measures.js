@@ -27,5 +27,9 @@ export const measures = {
   cpuUsage,
   uptime: () => host.now() / 1000,
   constrainedMemory: () => 0,
-  resourceUsage: () => ({ userCPUTime: cpuUsage().user, systemCPUTime: 0, maxRSS: Math.round(host.usedBytes() / 1024) }),
+  resourceUsage: () => ({
+    userCPUTime: cpuUsage().user,
+    systemCPUTime: 0,
+    maxRSS: Math.round(host.usedBytes() / 1024),
+  }),
 };

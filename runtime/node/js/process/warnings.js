@@ -10,7 +10,8 @@ export function emitWarning(warning, type, code, ctor) {
   if (typeof type === 'object' && type !== null) ({ type, code, ctor, detail } = type);
   else if (typeof type === 'function') [type, code, ctor] = [undefined, undefined, type];
   else if (typeof code === 'function') [code, ctor] = [undefined, code];
-  if (typeof warning !== 'string' && !(warning instanceof Error)) throw invalidType('warning', ['string', 'Error'], warning);
+  if (typeof warning !== 'string' && !(warning instanceof Error))
+    throw invalidType('warning', ['string', 'Error'], warning);
   const error = typeof warning === 'string' ? new Error(warning) : warning;
   if (typeof warning === 'string') {
     Object.assign(error, { name: type || 'Warning' }, code && { code }, detail && { detail });

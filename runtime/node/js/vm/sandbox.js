@@ -16,7 +16,9 @@ export class Sandbox {
   constructor(object, global) {
     this.#object = object;
     this.global = global;
-    this.#intrinsics = new Map(Reflect.ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)?.value]));
+    this.#intrinsics = new Map(
+      Reflect.ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)?.value]),
+    );
     Object.setPrototypeOf(global, object);
     this.sync();
   }
@@ -27,13 +29,15 @@ export class Sandbox {
     const get = () => (object[key] === object ? this.global : object[key]);
     const set = (/** @type {unknown} */ value) => void Reflect.set(object, key, value);
     const { enumerable } = getOwnPropertyDescriptor(object, key) ?? {};
-    if (Reflect.defineProperty(this.global, key, { get, set, enumerable, configurable: true })) this.#forwarded.set(key, get);
+    if (Reflect.defineProperty(this.global, key, { get, set, enumerable, configurable: true }))
+      this.#forwarded.set(key, get);
   }
 
   /** @param {string | symbol} key @param {PropertyDescriptor} own */
   #syncDeclared(key, own) {
     const isUnchanged = this.#declared.has(key) && Object.is(this.#declared.get(key), own.value);
-    if (isUnchanged || (own.value === undefined && !this.#declared.has(key))) Reflect.set(this.global, key, this.#object[key]);
+    if (isUnchanged || (own.value === undefined && !this.#declared.has(key)))
+      Reflect.set(this.global, key, this.#object[key]);
     else Reflect.set(this.#object, key, own.value);
     this.#declared.set(key, this.global[key]);
   }
@@ -55,6 +59,7 @@ export class Sandbox {
       else if (own.writable) this.#syncDeclared(key, own);
       else if (!hasOwn(object, key)) defineProperty(object, key, own);
     }
-    for (const key of Reflect.ownKeys(object)) if (!this.#forwarded.has(key) && !this.#declared.has(key)) this.#forward(key);
+    for (const key of Reflect.ownKeys(object))
+      if (!this.#forwarded.has(key) && !this.#declared.has(key)) this.#forward(key);
   }
 }

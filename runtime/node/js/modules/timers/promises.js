@@ -10,7 +10,8 @@ const aborted = (signal) => new AbortError(undefined, { cause: signal?.reason })
 function check(options) {
   if (typeof options !== 'object' || options === null) throw invalidType('options', 'object', options);
   const { signal, ref = true } = options;
-  if (signal !== undefined && !('aborted' in Object(signal))) throw invalidType('options.signal', 'AbortSignal', signal);
+  if (signal !== undefined && !('aborted' in Object(signal)))
+    throw invalidType('options.signal', 'AbortSignal', signal);
   if (typeof ref !== 'boolean') throw invalidType('options.ref', 'boolean', ref);
   if (signal?.aborted) throw aborted(signal);
   return { signal, ref };

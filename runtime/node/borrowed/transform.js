@@ -8,6 +8,8 @@ let ready;
 async function start() {
   // esbuild's browser build looks for this name, which Node lacks.
   Object.assign(globalThis, globalThis.self ? {} : { self: globalThis });
+  // It would take the `fs` that `node -e` makes global for its own, and write to the real stdout.
+  Reflect.deleteProperty(globalThis, 'fs');
   await initialize({ wasmModule: await esbuildModule(), worker: false });
 }
 

@@ -3,6 +3,17 @@
 
 const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
 
+/** The object that each context's global inherits from. @type {WeakMap<object, object>} */
+const objectOfGlobal = new WeakMap();
+
+// jsdom gives a context's global a prototype, which would cut it off from its object. The object takes it instead.
+Object.setPrototypeOf = new Proxy(Object.setPrototypeOf, {
+  apply(setPrototypeOf, _, [target, prototype]) {
+    setPrototypeOf(objectOfGlobal.get(target) ?? target, prototype);
+    return target;
+  },
+});
+
 export class Sandbox {
   #object;
   /** The getter that forwards each name. @type {Map<string | symbol, () => unknown>} */
@@ -20,6 +31,7 @@ export class Sandbox {
       Reflect.ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)?.value]),
     );
     Object.setPrototypeOf(global, object);
+    objectOfGlobal.set(global, object);
     this.sync();
   }
 

@@ -52,7 +52,10 @@ function refusal(option) {
   return `bad option: ${option}`;
 }
 
-/** Adds options to `options`, and gives how many of `args` they took. @param {string[]} args @param {Map<string, string[]>} options */
+/**
+ * Adds options to `options`, and gives how many of `args` they took.
+ * @param {string[]} args @param {Map<string, string[]>} options
+ */
 export function readOptions(args, options) {
   let at = 0;
   while (at < args.length && args[at].startsWith('-') && args[at] !== '-' && args[at] !== '--') {
@@ -83,7 +86,10 @@ export function readOptions(args, options) {
   return at;
 }
 
-/** Puts the options of NODE_OPTIONS before those already read. @param {string} text @param {Map<string, string[]>} options */
+/**
+ * Puts the options of NODE_OPTIONS before those already read.
+ * @param {string} text @param {Map<string, string[]>} options
+ */
 export function readEnvironmentOptions(text, options) {
   const words = (text.match(/(?:"(?:\\.|[^"\\])*"|[^\s"])+/g) ?? []).map((word) =>
     word.replace(/"((?:\\.|[^"\\])*)"/g, (_, quoted) => quoted.replace(/\\(.)/g, '$1')),

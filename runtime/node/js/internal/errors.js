@@ -63,8 +63,8 @@ export function outOfRange(name, range, actual) {
 
 /** For what Node can do and a browser tab cannot. @param {string} what @param {string} [advice] */
 export function unsupported(what, advice) {
-  const message = `${what} is not available in Deskhand's Node, which runs in a browser tab.${advice ? ` ${advice}` : ''}`;
-  return nodeError(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', message);
+  const message = `${what} is not available in Deskhand's Node, which runs in a browser tab.`;
+  return nodeError(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', advice ? `${message} ${advice}` : message);
 }
 
 export class AbortError extends Error {

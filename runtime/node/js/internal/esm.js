@@ -114,7 +114,10 @@ export function resolveImport(specifier, parent, attributes) {
   return names ? `${url}?${names}` : url;
 }
 
-/** The names that Node would find by reading a CommonJS file. @param {string} file @param {string} source @returns {string[]} */
+/**
+ * The names that Node would find by reading a CommonJS file.
+ * @param {string} file @param {string} source @returns {string[]}
+ */
 function exportedNames(file, source, seen = new Set([file])) {
   /** @type {{ exports: string[], reexports: string[] }} */
   const { exports, reexports } = borrow('commonjs-exports', source);
@@ -206,7 +209,7 @@ export function load(url) {
       meta: {},
     };
   }
-  const message = `Only URLs with a scheme in: file, data, and node are supported. Received protocol '${url.split(':')[0]}:'`;
+  const message = `Only file, data and node URLs can be imported. Received protocol '${url.split(':')[0]}:'`;
   throw nodeError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
 }
 
@@ -240,7 +243,7 @@ export function requireModule(file, source, parent) {
     evaluated.catch(() => {});
     if (status === 'rejected') throw error;
     if (status === 'pending') {
-      const message = `require() cannot be used on an ESM graph with top-level await. Use import() instead.\n  Requiring ${file}`;
+      const message = `require() cannot be used on an ESM graph with top-level await. Use import() for ${file}`;
       throw nodeError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
     }
     if ('module.exports' in namespace) return namespace['module.exports'];

@@ -10,7 +10,10 @@ const WORDINGS = [
   [/^class constructors must be invoked with 'new'$/, "Class constructor cannot be invoked without 'new'"],
   [/^'(.*)' is read-only$/s, "Cannot assign to read only property '$1'"],
 ];
-/** A script might well use these words, so they count only from a function of the language. @type {[RegExp, string][]} */
+/**
+ * A script might well use these words, so they count only from a function of the language.
+ * @type {[RegExp, string][]}
+ */
 const NATIVE_WORDINGS = [
   [/^circular reference$/, 'Converting circular structure to JSON'],
   [/^BigInt are forbidden in JSON.stringify$/, 'Do not know how to serialize a BigInt'],

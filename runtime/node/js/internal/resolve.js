@@ -10,7 +10,8 @@ export { kindOf, packageAt, scopeOf };
 
 /**
  * `from` is the file that asks. `directories` are where a relative path starts, and `folders` hold packages.
- * @typedef {{ from: string, directories?: string[], folders?: string[], extensions?: string[], conditions?: string[] }} Options
+ * @typedef {{ from: string, directories?: string[], folders?: string[], extensions?: string[], conditions?: string[] }}
+ *   Options
  */
 
 const NEEDS_PREFIX = /^(?:test|sea|sqlite)(?:\/|$)/;
@@ -38,7 +39,10 @@ export function conditionsFor(kind) {
   return ['node', kind, ...(canRequireModules ? ['module-sync'] : []), ...(state.options.get('--conditions') ?? [])];
 }
 
-/** `undefined` if only its syntax can tell. @param {string} file @returns {'module' | 'commonjs' | 'json' | undefined} */
+/**
+ * `undefined` if only its syntax can tell.
+ * @param {string} file @returns {'module' | 'commonjs' | 'json' | undefined}
+ */
 export function formatOf(file) {
   const extension = extensionOf(file);
   if (extension === '.json') return 'json';

@@ -67,7 +67,10 @@ export function optionsIn(directory) {
   return options;
 }
 
-/** Where `paths` and `baseUrl` say to look for a request. @param {string} request @param {string} from @returns {string[]} */
+/**
+ * Where `paths` and `baseUrl` say to look for a request.
+ * @param {string} request @param {string} from @returns {string[]}
+ */
 export function aliasedPaths(request, from) {
   const { paths = {}, baseUrl, pathsDirectory } = optionsIn(directoryOf(from));
   const match = bestMatch(paths, request);

@@ -3,7 +3,10 @@ import { nodeError } from '../internal/errors.js';
 import { decodePath, resolvePath } from './paths.js';
 
 /** @import { Package } from './files.js' */
-/** @typedef {{ owner: Package, field: 'exports' | 'imports', request: string, conditions: string[], from: string }} Search */
+/**
+ * @typedef {{ owner: Package, field: 'exports' | 'imports', request: string, conditions: string[], from: string }}
+ *   Search
+ */
 
 const FORBIDDEN_SEGMENT = /(?:^|[/\\])(?:(?:\.|%2e){1,2}|node_modules)(?:[/\\]|$)/i;
 
@@ -32,7 +35,7 @@ function followString(target, star, search) {
   }
   if (FORBIDDEN_SEGMENT.test(target.slice(2))) throw invalidTarget(target, search);
   if (star !== undefined && FORBIDDEN_SEGMENT.test(star)) {
-    const message = `Invalid module "${search.request}" is not a valid match for the "${search.field}" of ${search.owner.path}`;
+    const message = `Invalid module "${search.request}" is not a valid match in ${search.owner.path}`;
     throw nodeError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
   }
   return resolvePath(search.owner.directory, decodePath(filled));
@@ -70,7 +73,10 @@ function follow(target, star, search) {
   return /** @type {null | undefined} */ (last);
 }
 
-/** The key of `patterns` that fits best, and what its `*` stands for. @param {object} patterns @param {string} request */
+/**
+ * The key of `patterns` that fits best, and what its `*` stands for.
+ * @param {object} patterns @param {string} request
+ */
 export function bestMatch(patterns, request) {
   if (Object.hasOwn(patterns, request) && !request.includes('*')) return { key: request, star: undefined };
   /** @type {{ key: string, star: string } | undefined} */

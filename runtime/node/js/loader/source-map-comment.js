@@ -1,7 +1,10 @@
 import { state } from '../internal/lifecycle.js';
 import { sourceMaps } from '../internal/stack.js';
 
-/** Under `--enable-source-maps`, has stack traces follow the map that `source` names. @param {string} source @param {string} name */
+/**
+ * Under `--enable-source-maps`, has stack traces follow the map that `source` names.
+ * @param {string} source @param {string} name
+ */
 export function noteSourceMap(source, name) {
   if (!state.options.has('--enable-source-maps')) return;
   const marker = '//# sourceMappingURL=';

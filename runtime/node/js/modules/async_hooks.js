@@ -2,7 +2,10 @@ import host from '#host';
 import { invalidType, unsupported } from '../internal/errors.js';
 import { context } from '../internal/loop.js';
 
-/** Each storage's value. A context is never changed, only replaced. @typedef {Map<object, unknown> | undefined} Stores */
+/**
+ * Each storage's value. A context is never changed, only replaced.
+ * @typedef {Map<object, unknown> | undefined} Stores
+ */
 
 const current = () => /** @type {Stores} */ (context.current);
 

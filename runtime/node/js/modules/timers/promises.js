@@ -17,7 +17,10 @@ function check(options) {
   return { signal, ref };
 }
 
-/** @param {(done: () => void) => Disposable & { unref(): unknown }} start @param {unknown} value @param {Options} options */
+/**
+ * @param {(done: () => void) => Disposable & { unref(): unknown }} start
+ * @param {unknown} value @param {Options} options
+ */
 function wait(start, value, options) {
   return new Promise((resolve, reject) => {
     const { signal, ref } = check(options);

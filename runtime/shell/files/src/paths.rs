@@ -33,7 +33,8 @@ pub async fn dirname(process: &Process) -> Outcome {
 
 /// With `e` all of the path must exist, with `m` none, and otherwise all but its last name.
 async fn resolve(process: &Process, path: &str, how: Option<&str>) -> Result<String, FileError> {
-    let whole = process.path(path)?;
+    process.path(path)?;
+    let whole = process.real_path(path).await;
     if how == Some("m") {
         return Ok(whole);
     }
@@ -61,7 +62,9 @@ pub async fn realpath(process: &Process) -> Outcome {
     let options = &process.options("FILE...", spec).await?;
     let how = options.last_of(&["e", "m"]).or(options.has("s").then_some("m"));
     let resolved = async |path: &str| {
-        resolve(process, path, how).await.map_err(|error| format!("{}: {error}", quoted_if_needed(path)))
+        let found = resolve(process, path, how).await;
+        let found = found.map(|real| if options.has("s") { process.absolute(path) } else { real });
+        found.map_err(|error| format!("{}: {error}", quoted_if_needed(path)))
     };
     let top = resolved(options.value("relative-base").unwrap_or("/")).await?;
     let from = match options.value("relative-to").or(options.value("relative-base")) {
@@ -80,11 +83,14 @@ pub async fn realpath(process: &Process) -> Outcome {
 pub async fn readlink(process: &Process) -> Outcome {
     let spec = "f|canonicalize e|canonicalize-existing m|canonicalize-missing n|no-newline q|quiet|s|silent \
                 v|verbose z|zero";
-    let options = &process.options("-f|-e|-m FILE...\nNo file here is a link.", spec).await?;
+    let options = &process.options("[-f|-e|-m] FILE...\nThe only links are those that npm makes.", spec).await?;
     let end = if options.has("n") && options.operands.len() == 1 { "" } else { line_end(options) };
     let one = async |path: &String| {
         let resolved = match options.last_of(&["f", "e", "m"]) {
-            None => process.stat(path).await.and(Err(FileErrorKind::InvalidName.into())),
+            None => match process.link_target(path).await {
+                Some(target) => Ok(relative(&target, &process.real_path(parent(path)).await)),
+                None => process.stat(path).await.and(Err(FileErrorKind::InvalidName.into())),
+            },
             how => resolve(process, path, how).await,
         };
         let complaint = |error| if options.has("v") { format!("{path}: {error}") } else { String::new() };

@@ -180,6 +180,27 @@ impl Context {
         self.machine.system().await.list(&self.path(dir)?).await
     }
 
+    /// The absolute path with its links followed, as far as it exists.
+    pub async fn real_path(&self, path: &str) -> String {
+        let path = self.absolute(path);
+        if !path.contains("/node_modules/") {
+            return path;
+        }
+        self.machine.system().await.real_path(&path).await.unwrap_or(path)
+    }
+
+    /// Where `path` leads if it is a link. Only npm makes them, so any place but its three costs nothing to ask about.
+    pub async fn link_target(&self, path: &str) -> Option<String> {
+        let path = self.absolute(path);
+        let (dir, name) = path.rsplit_once('/')?;
+        let (_, inner) = dir.rsplit_once("/node_modules")?;
+        if !(inner.is_empty() || inner == "/.bin" || inner.starts_with("/@") && !inner[1..].contains('/')) {
+            return None;
+        }
+        let real = self.real_path(&path).await;
+        (real != path && real != format!("{}/{name}", self.real_path(dir).await)).then_some(real)
+    }
+
     /// Any other operation. Its paths must be absolute.
     pub async fn change(&self, op: FileOp) -> Result<(), FileError> {
         self.machine.file(op).await.map(drop)

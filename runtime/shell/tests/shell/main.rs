@@ -2,6 +2,7 @@
 
 mod cases;
 mod limits;
+mod links;
 mod sessions;
 
 use std::cell::RefCell;

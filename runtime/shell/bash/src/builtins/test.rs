@@ -122,6 +122,7 @@ impl Interpreter {
             "-n" => !operand.is_empty(),
             "-z" => operand.is_empty(),
             "-v" => self.is_set(operand)?,
+            "-L" | "-h" => Box::pin(self.context.link_target(operand)).await.is_some(),
             "-R" => self.variables.attributes(operand) & NAMEREF != 0,
             "-o" => Family::Set.flag(operand).is_some_and(|flag| self.has(flag)),
             "-t" => operand.parse().is_ok_and(|descriptor| self.context.stream(descriptor).device().is_terminal()),

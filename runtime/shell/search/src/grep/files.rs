@@ -92,6 +92,9 @@ pub async fn paths<'a>(
     let file = move |step| async move {
         match step {
             Step::Found(found) if !found.is_dir && filter.takes_file(filtered_name(&found)) => {
+                if found.depth > 0 && process.link_target(&found.path).await.is_some() {
+                    return None;
+                }
                 return Some(if is_implicit && found.path != "./-" { found.path[2..].into() } else { found.path });
             }
             Step::Failed(path, error) => complain(&path, error).await,

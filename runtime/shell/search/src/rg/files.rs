@@ -109,6 +109,7 @@ impl<'a> Files<'a> {
         });
         let paths = walk.filter_map(move |item| async move {
             match item {
+                Item::File(path) if !self.is_named(&path) && self.process.link_target(&path).await.is_some() => {}
                 Item::File(path) => return Some(path),
                 Item::Failed(path, error) => trouble.about(&path, error).await,
                 Item::Dir { .. } => {}

@@ -8,7 +8,8 @@ use flate2::bufread::GzDecoder;
 
 /// Links and devices are left out, as npm leaves them out. A path that leads out of the folder refuses the whole.
 pub fn unpack(bytes: &[u8]) -> io::Result<Vec<PackageFile>> {
-    let plain: Box<dyn Read> = if bytes.starts_with(b"\x1f\x8b") { Box::new(GzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let plain: Box<dyn Read> =
+        if bytes.starts_with(b"\x1f\x8b") { Box::new(GzDecoder::new(bytes)) } else { Box::new(bytes) };
     let mut archive = tar::Archive::new(plain.take(MAX_HELD_BYTES as u64));
     let mut files = Vec::new();
     let too_large = || io::Error::other(format!("it unpacks to more than {} MB", MAX_HELD_BYTES >> 20));

@@ -91,7 +91,9 @@ fn yarn_order(args: &[String]) -> Result<Order> {
             words = flags.read(&words[2..], FOREACH_ALIASES, |words| !words.is_empty())?;
         }
         ["workspace" | "workspaces", ..] => {
-            return Err(Error::usage("Use `workspace NAME COMMAND`, `workspaces run SCRIPT` or `workspaces foreach COMMAND`"));
+            return Err(Error::usage(
+                "Use `workspace NAME COMMAND`, `workspaces run SCRIPT` or `workspaces foreach COMMAND`",
+            ));
         }
         _ => {}
     }

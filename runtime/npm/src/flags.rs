@@ -54,8 +54,14 @@ pub struct Flags {
 
 impl Flags {
     /// Gives the operands. Options end at `--`, or as soon as `is_end` holds for the operands so far.
-    pub fn read(&mut self, args: &[String], aliases: Aliases, is_end: impl Fn(&[String]) -> bool) -> Result<Vec<String>> {
-        let spelled_out = |arg: &str| aliases.iter().chain(NPM_ALIASES).find(|(alias, _)| *alias == arg).map(|(_, long)| *long);
+    pub fn read(
+        &mut self,
+        args: &[String],
+        aliases: Aliases,
+        is_end: impl Fn(&[String]) -> bool,
+    ) -> Result<Vec<String>> {
+        let spelled_out =
+            |arg: &str| aliases.iter().chain(NPM_ALIASES).find(|(alias, _)| *alias == arg).map(|(_, long)| *long);
         let (mut operands, mut args) = (Vec::new(), args.iter());
         while !is_end(&operands)
             && let Some(arg) = args.next().filter(|arg| *arg != "--")

@@ -28,7 +28,8 @@ pub fn of(bytes: &[u8]) -> String {
 }
 
 pub fn of_sha1_hex(hex: &str) -> Option<String> {
-    let bytes: Option<Vec<u8>> = (0..20).map(|index| u8::from_str_radix(hex.get(2 * index..2 * index + 2)?, 16).ok()).collect();
+    let bytes: Option<Vec<u8>> =
+        (0..20).map(|index| u8::from_str_radix(hex.get(2 * index..2 * index + 2)?, 16).ok()).collect();
     Some(format!("sha1-{}", STANDARD.encode(bytes?)))
 }
 

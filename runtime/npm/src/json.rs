@@ -227,10 +227,12 @@ impl Style {
 /// English dictionary order, in which npm keeps names. Any other would reshuffle the files that it wrote.
 pub fn collate(left: &str, right: &str) -> Ordering {
     const PUNCTUATION: &[u8] = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
-    let rank = |byte: u8| match byte.is_ascii_alphanumeric() {
-        true => None,
-        false => PUNCTUATION.iter().position(|mark| *mark == byte),
-    }
-    .unwrap_or(usize::from(byte.to_ascii_lowercase()));
+    let rank = |byte: u8| {
+        match byte.is_ascii_alphanumeric() {
+            true => None,
+            false => PUNCTUATION.iter().position(|mark| *mark == byte),
+        }
+        .unwrap_or(usize::from(byte.to_ascii_lowercase()))
+    };
     left.bytes().map(rank).cmp(right.bytes().map(rank)).then_with(|| right.cmp(left))
 }

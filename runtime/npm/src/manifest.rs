@@ -24,13 +24,16 @@ impl Manifest {
     pub async fn read(context: &Context, dir: &str) -> Result<Self> {
         let empty = Self::empty(dir);
         let Some(bytes) = read_if_there(context, &empty.path()).await? else { return Ok(empty) };
-        let json = Json::parse(&bytes).and_then(|json| json.is_object().then_some(json).ok_or("it is not an object".into()));
+        let json =
+            Json::parse(&bytes).and_then(|json| json.is_object().then_some(json).ok_or("it is not an object".into()));
         let json = json.map_err(|reason| Error::new("EJSONPARSE", format!("Invalid {}: {reason}", empty.path())))?;
         Ok(Self { json, style: Style::of(&bytes), exists: true, ..empty })
     }
 
     pub fn required(&self) -> Result<&Self> {
-        let message = || format!("Could not read {}: there is none. Go to the project's folder, or run `npm init -y`", self.path());
+        let message = || {
+            format!("Could not read {}: there is none. Go to the project's folder, or run `npm init -y`", self.path())
+        };
         if self.exists { Ok(self) } else { Err(Error::new("ENOENT", message())) }
     }
 
@@ -60,8 +63,12 @@ impl Manifest {
 
     /// Moves it out of any other section, except that a peer may be installed for development as well.
     pub fn set_dependency(&mut self, name: &str, text: &str, kind: Kind) {
-        let may_stay = |other: Kind| other == kind || matches!((kind, other), (Kind::Peer, Kind::Dev) | (Kind::Dev, Kind::Peer));
-        Kind::SECTIONS.into_iter().filter(|other| !may_stay(*other)).for_each(|other| self.remove_from(other.section(), name));
+        let may_stay =
+            |other: Kind| other == kind || matches!((kind, other), (Kind::Peer, Kind::Dev) | (Kind::Dev, Kind::Peer));
+        Kind::SECTIONS
+            .into_iter()
+            .filter(|other| !may_stay(*other))
+            .for_each(|other| self.remove_from(other.section(), name));
         let section = self.json.member(kind.section()).members();
         let later = || section.keys().position(|other| collate(name, other).is_lt());
         let index = section.get_index_of(name).or_else(later).unwrap_or(section.len());

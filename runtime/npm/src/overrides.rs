@@ -81,7 +81,8 @@ impl Overrides {
             (Some(only), Some(Wanted::Range(range))) => only.allows_any(&range),
             _ => true,
         };
-        let in_scope = |within| self.rules.iter().position(|rule| rule.within == within && rule.name == name && fits(rule));
+        let in_scope =
+            |within| self.rules.iter().position(|rule| rule.within == within && rule.name == name && fits(rule));
         let Some(index) = self.outwards(scope).find_map(in_scope) else { return (None, scope) };
         let has_rules = self.rules.iter().any(|rule| rule.within == Scope(Some(index)));
         (self.rules[index].replacement.as_deref(), if has_rules { Scope(Some(index)) } else { scope })

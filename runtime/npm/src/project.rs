@@ -94,7 +94,9 @@ impl Project {
         let lists = [project.settings.get("packages"), declared.get("packages"), declared];
         let patterns: Vec<&str> = lists.into_iter().flat_map(Json::texts).collect();
         let folders = workspace_folders(context, root, &patterns).await;
-        let read = async |folder: String| Manifest::read(context, &absolute(root, &folder)).await.map(|manifest| (folder, manifest));
+        let read = async |folder: String| {
+            Manifest::read(context, &absolute(root, &folder)).await.map(|manifest| (folder, manifest))
+        };
         let members = try_join_all(folders.into_iter().map(read)).await?;
         project.members.extend(members.into_iter().filter(|(_, manifest)| manifest.exists));
         Ok(project)
@@ -130,15 +132,18 @@ impl Project {
     /// The members that the options name, as indexes, or else the one that the command was started in.
     pub fn selected(&self, context: &Context, flags: &Flags) -> Result<Vec<usize>> {
         let filters: Vec<&String> = flags.all("workspace").iter().chain(flags.all("filter")).collect();
-        let (excluded, included): (Vec<&String>, Vec<&String>) = filters.iter().partition(|filter| filter.starts_with('!'));
+        let (excluded, included): (Vec<&String>, Vec<&String>) =
+            filters.iter().partition(|filter| filter.starts_with('!'));
         if filters.is_empty() && !flags.is_on("workspaces") && !(flags.is_on("recursive") && self.members.len() > 1) {
             return Ok(vec![if flags.is_on("workspace-root") { 0 } else { self.here }]);
         }
         let matching = |filter: &str| -> Vec<usize> {
-            let (name, path) = (Wildcard::new(filter), Wildcard::new(&context.absolute(filter.trim_matches(['{', '}']))));
+            let (name, path) =
+                (Wildcard::new(filter), Wildcard::new(&context.absolute(filter.trim_matches(['{', '}']))));
             let is_match = |(location, manifest): &(String, Manifest)| {
                 name.is_match(manifest.name())
-                    || (!flags.all("filter").is_empty() && manifest.name().split_once('/').is_some_and(|(_, bare)| bare == filter))
+                    || (!flags.all("filter").is_empty()
+                        && manifest.name().split_once('/').is_some_and(|(_, bare)| bare == filter))
                     || path.is_match(&manifest.dir)
                     || location::is_within(location, &location::join("", filter))
             };
@@ -149,7 +154,10 @@ impl Project {
             let found = matching(filter);
             if found.is_empty() {
                 let names: Vec<&str> = self.members[1..].iter().map(|(_, member)| member.name()).collect();
-                return Err(Error::new("ENOWORKSPACE", format!("No workspaces found: {filter}. The project has [{}]", names.join(", "))));
+                return Err(Error::new(
+                    "ENOWORKSPACE",
+                    format!("No workspaces found: {filter}. The project has [{}]", names.join(", ")),
+                ));
             }
             chosen = [chosen.clone(), found.into_iter().filter(|index| !chosen.contains(index)).collect()].concat();
         }
@@ -163,7 +171,9 @@ impl Project {
 
 /// A directory and those above it, short of `/`.
 pub fn upwards(dir: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(dir), |dir| dir.rsplit_once('/').map(|(parent, _)| parent).filter(|parent| !parent.is_empty()))
+    std::iter::successors(Some(dir), |dir| {
+        dir.rsplit_once('/').map(|(parent, _)| parent).filter(|parent| !parent.is_empty())
+    })
 }
 
 async fn workspace_folders(context: &Context, root: &str, patterns: &[&str]) -> Vec<String> {
@@ -183,7 +193,8 @@ async fn workspace_folders(context: &Context, root: &str, patterns: &[&str]) -> 
 async fn matching_folders(context: &Context, root: &str, pattern: &str) -> Vec<String> {
     let mut found = vec![String::new()];
     for part in pattern.split('/') {
-        let wildcard = Wildcard::with(part, WildcardOptions { hides_dot: true, extglob: true, ..WildcardOptions::default() });
+        let wildcard =
+            Wildcard::with(part, WildcardOptions { hides_dot: true, extglob: true, ..WildcardOptions::default() });
         let mut waiting = std::mem::take(&mut found);
         while let Some(folder) = waiting.pop() {
             let names = context.names(&absolute(root, &folder)).await.unwrap_or_default();

@@ -30,17 +30,23 @@ impl Setup {
         let file = file.filter(|_| tool != Tool::Npm || call.config.is_on("package-lock"));
         let (mut lock, mut pins) = (None, Pins::default());
         if let Some((name, bytes)) = &file {
-            let invalid = |reason| Error::new("ELOCKPARSE", format!("Invalid {name}: {reason}. Repair it, or remove it to start afresh"));
+            let invalid = |reason| {
+                Error::new("ELOCKPARSE", format!("Invalid {name}: {reason}. Repair it, or remove it to start afresh"))
+            };
             match tool {
                 Tool::Npm => lock = Some(Lock::parse(bytes).map_err(invalid)?),
                 Tool::Yarn => pins = Pins::of_yarn(&String::from_utf8_lossy(bytes)).map_err(invalid)?,
                 Tool::Pnpm => pins = Pins::of_pnpm(&String::from_utf8_lossy(bytes)).map_err(invalid)?,
             }
         }
-        let mut policy = Policy { tool, pins, peers: peers(call, tool), overrides: overrides(project, tool)?, ..Policy::default() };
+        let mut policy =
+            Policy { tool, pins, peers: peers(call, tool), overrides: overrides(project, tool)?, ..Policy::default() };
         for (folder, member) in project.members[1..].iter().filter(|(_, member)| spec::is_valid_name(member.name())) {
-            if let Some(other) = policy.workspaces.insert(member.name().into(), folder.clone()).filter(|_| tool != Tool::Pnpm) {
-                let message = format!("the workspaces {other} and {folder} are both named {}. Rename one", member.name());
+            if let Some(other) =
+                policy.workspaces.insert(member.name().into(), folder.clone()).filter(|_| tool != Tool::Pnpm)
+            {
+                let message =
+                    format!("the workspaces {other} and {folder} are both named {}. Rename one", member.name());
                 return Err(Error::new("EDUPLICATEWORKSPACE", message));
             }
         }
@@ -74,7 +80,9 @@ fn overrides(project: &Project, tool: Tool) -> Result<Overrides> {
     let lists = match tool {
         Tool::Npm => return Overrides::of_npm(root),
         Tool::Yarn => vec![root.get("resolutions")],
-        Tool::Pnpm => vec![root.get("resolutions"), root.get("pnpm").get("overrides"), project.settings.get("overrides")],
+        Tool::Pnpm => {
+            vec![root.get("resolutions"), root.get("pnpm").get("overrides"), project.settings.get("overrides")]
+        }
     };
     Overrides::of_chains(root, lists.into_iter().flat_map(Json::text_entries))
 }
@@ -89,10 +97,17 @@ async fn folders(call: &Call<'_>, project: &Project, policy: &Policy, lock: Opti
     let mut wanted: Vec<String> = lock.into_iter().flat_map(Lock::folders).map(String::from).collect();
     loop {
         for edges in waiting.drain(..).filter_map(|folder| Some(tree.get(&folder)?.edges.clone())) {
-            wanted.extend(edges.values().filter_map(|edge| if let Spec::Folder(folder) = &edge.spec { Some(folder.clone()) } else { None }));
+            wanted.extend(
+                edges
+                    .values()
+                    .filter_map(|edge| if let Spec::Folder(folder) = &edge.spec { Some(folder.clone()) } else { None }),
+            );
         }
         let Some(folder) = wanted.pop() else { return Ok(tree) };
-        if tree.get(&folder).is_none() && location::is_local(&folder) && call.process.stat(&project.path(&folder)).await.is_ok() {
+        if tree.get(&folder).is_none()
+            && location::is_local(&folder)
+            && call.process.stat(&project.path(&folder)).await.is_ok()
+        {
             let manifest = Manifest::read(call.process, &project.path(&folder)).await?;
             tree.insert(&folder, policy.local_node(&folder, Rc::new(manifest.package())));
             waiting.push(folder);

@@ -7,7 +7,10 @@ use crate::location;
 #[derive(Clone, Debug)]
 pub enum Spec {
     /// `name` differs from the dependency's own for an alias.
-    Registry { name: String, wanted: Wanted },
+    Registry {
+        name: String,
+        wanted: Wanted,
+    },
     /// A location in the project.
     Folder(String),
     /// A web address, or `file:` and a location.
@@ -51,7 +54,8 @@ impl Spec {
             return Self::Unusable("that is not a valid package name".into());
         }
         if let Some(alias) = text.strip_prefix("npm:") {
-            let is_own_range = !alias.contains('@') && matches!(Wanted::parse(alias), Some(Wanted::Range(_) | Wanted::Any));
+            let is_own_range =
+                !alias.contains('@') && matches!(Wanted::parse(alias), Some(Wanted::Range(_) | Wanted::Any));
             let (name, wanted) = if is_own_range { (name, alias) } else { split(alias) };
             return Self::from_registry(name, wanted);
         }

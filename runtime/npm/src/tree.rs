@@ -137,7 +137,8 @@ impl Tree {
 
     /// What `require(name)` finds from a location.
     pub fn find(&self, from: &str, name: &str) -> Option<(&str, &Node)> {
-        let found = location::ancestry(from).find_map(|holder| self.nodes.get_key_value(&location::child(holder, name)));
+        let found =
+            location::ancestry(from).find_map(|holder| self.nodes.get_key_value(&location::child(holder, name)));
         found.map(|(location, node)| (location.as_str(), node))
     }
 

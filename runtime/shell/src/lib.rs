@@ -16,6 +16,7 @@ use deskhand_shell_kit::{Command, Environment, Machine, Stream, command};
 use futures::future::{Either, select};
 
 const COMMANDS: &[&[Command]] = &[
+    deskhand_npm::COMMANDS,
     deskhand_shell_archives::COMMANDS,
     deskhand_shell_awk::COMMANDS,
     deskhand_shell_diffs::COMMANDS,

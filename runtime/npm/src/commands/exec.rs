@@ -33,12 +33,19 @@ async fn run_in(call: &Call<'_>, index: usize, operands: &[String]) -> Result<i3
         context.cwd = call.process.cwd.clone();
     }
     let mut packages = call.flags().all("package").to_vec();
-    let mut words = call.flags().get("call").map_or_else(|| operands.to_vec(), |line| vec!["/bin/sh".into(), "-c".into(), line.into()]);
-    let Some(first) = words.first_mut() else { return Err(Error::usage("name a command or a package, as in `npx tsc`")) };
+    let mut words = call
+        .flags()
+        .get("call")
+        .map_or_else(|| operands.to_vec(), |line| vec!["/bin/sh".into(), "-c".into(), line.into()]);
+    let Some(first) = words.first_mut() else {
+        return Err(Error::usage("name a command or a package, as in `npx tsc`"));
+    };
     let is_only_local = call.tool != Tool::Npm && call.flags().get("yes") == Some("false");
     let is_own = ["node", "npm", OWN_COMMAND].contains(&first.as_str()) || first.starts_with('/');
     let is_package = packages.is_empty() && !is_own && !is_only_local && !is_installed(call, member, first).await;
-    if let Some((_, file)) = package::bins(member.name(), &member.json).into_iter().find(|(name, _)| is_package && name == first) {
+    if let Some((_, file)) =
+        package::bins(member.name(), &member.json).into_iter().find(|(name, _)| is_package && name == first)
+    {
         *first = format!("{}/{file}", member.dir);
     } else if is_package {
         packages.push(first.clone());
@@ -75,7 +82,9 @@ pub async fn is_installed(call: &Call<'_>, member: &Manifest, command: &str) -> 
 
 async fn in_project(call: &Call<'_>, member: &Manifest, operand: &str) -> Option<Manifest> {
     let (name, text) = spec::split(operand);
-    let Spec::Registry { wanted: wanted @ (Wanted::Any | Wanted::Range(_)), .. } = Spec::parse(name, text, None) else { return None };
+    let Spec::Registry { wanted: wanted @ (Wanted::Any | Wanted::Range(_)), .. } = Spec::parse(name, text, None) else {
+        return None;
+    };
     for dir in upwards(&member.dir) {
         let manifest = Manifest::read(call.process, &format!("{dir}/node_modules/{name}")).await.ok()?;
         if manifest.exists {
@@ -94,7 +103,12 @@ async fn install_aside(call: &Call<'_>, operands: &[String]) -> Result<(String, 
         call.flags().get(name).inspect(|value| config.flags.set(name, value));
     }
     [("save", "true"), ("save-prod", "true")].into_iter().for_each(|(name, value)| config.flags.set(name, value));
-    let aside = Call { process: call.process, tool: Tool::Npm, config, project: Project::of(Manifest::read(call.process, &dir).await?) };
+    let aside = Call {
+        process: call.process,
+        tool: Tool::Npm,
+        config,
+        project: Project::of(Manifest::read(call.process, &dir).await?),
+    };
     let is_settled = |operand: &String| {
         let (name, text) = spec::split(operand);
         matches!(Spec::parse(name, text, None), Spec::Registry { wanted: Wanted::Any | Wanted::Range(_), .. })
@@ -102,10 +116,17 @@ async fn install_aside(call: &Call<'_>, operands: &[String]) -> Result<(String, 
     let is_there = aside.project.root().exists && !install::snapshot(&aside).await?.packages.is_empty();
     if !(is_there && operands.iter().all(is_settled)) {
         if call.flags().get("yes") == Some("false") {
-            return Err(Error::new("ENOTINSTALLED", format!("{} is not installed, and installing was ruled out", operands.join(", "))));
+            return Err(Error::new(
+                "ENOTINSTALLED",
+                format!("{} is not installed, and installing was ruled out", operands.join(", ")),
+            ));
         }
         if !call.flags().is_on("yes") {
-            call.warn(&format!("exec The following package was not found and will be installed: {}", operands.join(", "))).await;
+            call.warn(&format!(
+                "exec The following package was not found and will be installed: {}",
+                operands.join(", ")
+            ))
+            .await;
         }
         install::install(&aside, Task::Add(operands)).await?;
     }
@@ -121,7 +142,10 @@ fn main_command(manifest: &Manifest) -> Result<String> {
     let only = commands.first().filter(|(_, file)| commands.iter().all(|(_, other)| other == file));
     let named = commands.iter().find(|(name, _)| manifest.name().rsplit('/').next() == Some(name));
     named.or(only).map(|(name, _)| name.clone()).ok_or_else(|| {
-        let (name, names) = (manifest.name(), commands.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "));
-        Error::usage(format!("could not determine executable to run: {name} has [{names}]. Use `npx -p {name} COMMAND`"))
+        let (name, names) =
+            (manifest.name(), commands.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "));
+        Error::usage(format!(
+            "could not determine executable to run: {name} has [{names}]. Use `npx -p {name} COMMAND`"
+        ))
     })
 }

@@ -21,7 +21,10 @@ pub async fn run(call: &Call<'_>, operands: &[String]) -> Result<i32> {
     for folder in workspaces.iter().map(|path| location::join("", path)) {
         root.required()?;
         let path = call.project.path(&folder);
-        call.process.change(FileOp::MakeDir { path: path.clone(), parents: true }).await.map_err(Error::about(&path))?;
+        call.process
+            .change(FileOp::MakeDir { path: path.clone(), parents: true })
+            .await
+            .map_err(Error::about(&path))?;
         create(call, Manifest::read(call.process, &path).await?).await?;
         let project = crate::project::Project::find(call.process, &root.dir, true).await?;
         if !project.starts().contains(&folder.as_str()) {
@@ -38,7 +41,8 @@ pub async fn run(call: &Call<'_>, operands: &[String]) -> Result<i32> {
 
 async fn create(call: &Call<'_>, mut manifest: Manifest) -> Result<()> {
     let name = manifest.name().trim_start_matches(['.', '_']).to_lowercase().replace(' ', "-");
-    let name = call.config.get("scope").map_or(name.clone(), |scope| format!("@{}/{name}", scope.trim_start_matches('@')));
+    let name =
+        call.config.get("scope").map_or(name.clone(), |scope| format!("@{}/{name}", scope.trim_start_matches('@')));
     let defaults = [
         ("name", Json::from(name)),
         ("version", "1.0.0".into()),

@@ -46,44 +46,76 @@ pub async fn run(call: &Call<'_>, operands: &[String]) -> Result<i32> {
     for index in (1..lines.len()).rev() {
         let line = &lines[index];
         let is_named = |operand: &String| {
-            let ((name, range), version) = (spec::split(operand), line.found.and_then(|(_, node)| node.package.version.as_ref()));
-            name == line.name && line.found.is_some() && Wanted::parse(range).is_some_and(|wanted| wanted.accepts(version))
+            let ((name, range), version) =
+                (spec::split(operand), line.found.and_then(|(_, node)| node.package.version.as_ref()));
+            name == line.name
+                && line.found.is_some()
+                && Wanted::parse(range).is_some_and(|wanted| wanted.accepts(version))
         };
-        lines[index].is_shown = operands.is_empty() || operands.iter().any(is_named) || line.children.iter().any(|child| lines[*child].is_shown);
+        lines[index].is_shown = operands.is_empty()
+            || operands.iter().any(is_named)
+            || line.children.iter().any(|child| lines[*child].is_shown);
     }
     let (root, is_empty) = (call.project.root(), !lines[1..].iter().any(|line| line.is_shown));
     let text = if call.config.is_on("json") {
         let known = ["version", "name"].into_iter().filter_map(|key| Some((key, root.json.get(key).text()?)));
         with_dependencies(known.collect(), &lines, 0).pretty()
     } else if call.config.is_on("parseable") {
-        let listed = lines.iter().filter(|line| !line.is_repeat && (operands.is_empty() || operands.iter().any(|operand| spec::split(operand).0 == line.name)));
+        let listed = lines.iter().filter(|line| {
+            !line.is_repeat
+                && (operands.is_empty() || operands.iter().any(|operand| spec::split(operand).0 == line.name))
+        });
         listed.filter(|line| line.is_shown).filter_map(|line| Some(call.project.path(line.found?.0) + "\n")).collect()
     } else {
-        let id = root.json.get("name").text().map_or(String::new(), |name| format!("{name}@{} ", root.package().version_text()));
+        let id = root
+            .json
+            .get("name")
+            .text()
+            .map_or(String::new(), |name| format!("{name}@{} ", root.package().version_text()));
         format!("{id}{}\n{}\n", root.dir, if is_empty { "└── (empty)\n".into() } else { draw(&lines, 0, "") })
     };
     call.print(&text).await?;
-    let problems: Vec<&str> = lines.iter().filter(|line| line.is_shown).filter_map(|line| line.problem.as_deref()).collect();
-    if problems.is_empty() { Ok(i32::from(is_empty && !operands.is_empty())) } else { Err(Error::new("ELSPROBLEMS", problems.join("\n"))) }
+    let problems: Vec<&str> =
+        lines.iter().filter(|line| line.is_shown).filter_map(|line| line.problem.as_deref()).collect();
+    if problems.is_empty() {
+        Ok(i32::from(is_empty && !operands.is_empty()))
+    } else {
+        Err(Error::new("ELSPROBLEMS", problems.join("\n")))
+    }
 }
 
 /// Breadth first, so that a package is spelled out where it is nearest the root.
 fn lines<'a>(call: &Call<'_>, tree: &'a Tree, max_depth: usize) -> Result<Vec<Line<'a>>> {
-    let blank = |name, depth| Line { name, edge: None, found: None, problem: None, is_repeat: false, is_shown: true, depth, children: Vec::new() };
+    let blank = |name, depth| Line {
+        name,
+        edge: None,
+        found: None,
+        problem: None,
+        is_repeat: false,
+        is_shown: true,
+        depth,
+        children: Vec::new(),
+    };
     let mut lines = vec![Line { found: tree.get("").map(|root| ("", root)), ..blank("", 0) }];
     let (starts, selected) = (call.project.starts(), call.selected()?);
-    let is_selected = |name: &str| selected.iter().any(|index| *index == 0 || call.project.members[*index].1.name() == name);
+    let is_selected =
+        |name: &str| selected.iter().any(|index| *index == 0 || call.project.members[*index].1.name() == name);
     let (needed, mut seen, mut index) = (tree.reach(&starts, |_, _, _| true), BTreeSet::new(), 0);
     while let Some(line) = lines.get(index) {
         let (from, depth) = (line.found.map(|(location, node)| node.link.as_deref().unwrap_or(location)), line.depth);
-        let is_open = !line.is_repeat && (depth <= max_depth || (depth == 1 && from.is_some_and(|from| starts.contains(&from))));
+        let is_open =
+            !line.is_repeat && (depth <= max_depth || (depth == 1 && from.is_some_and(|from| starts.contains(&from))));
         let mut children = Vec::new();
         if let Some((from, node)) = from.filter(|_| is_open).and_then(|from| Some((from, tree.get(from)?))) {
             for edge in node.edges.values().filter(|edge| !call.config.omits(edge.kind)) {
                 let found = tree.find(from, &edge.name);
                 let problem = match found {
-                    None if !edge.kind.is_optional() => Some(format!("missing: {}@{}, required by {}", edge.name, edge.text, node.package.id())),
-                    Some((location, node)) if !present::accepts(edge, node) => Some(format!("invalid: {} {}", node.package.id(), call.project.path(location))),
+                    None if !edge.kind.is_optional() => {
+                        Some(format!("missing: {}@{}, required by {}", edge.name, edge.text, node.package.id()))
+                    }
+                    Some((location, node)) if !present::accepts(edge, node) => {
+                        Some(format!("invalid: {} {}", node.package.id(), call.project.path(location)))
+                    }
                     _ => None,
                 };
                 let is_repeat = found.is_some_and(|(location, _)| !seen.insert(location));
@@ -92,7 +124,8 @@ fn lines<'a>(call: &Call<'_>, tree: &'a Tree, max_depth: usize) -> Result<Vec<Li
         }
         if index == 0 {
             let spare = tree.installed().filter(|(location, _)| !needed.contains(location));
-            let on_top = spare.filter_map(|found| Some((location::split(found.0).filter(|(holder, _)| holder.is_empty())?.1, found)));
+            let on_top = spare
+                .filter_map(|found| Some((location::split(found.0).filter(|(holder, _)| holder.is_empty())?.1, found)));
             children.extend(on_top.map(|(name, found)| Line { found: Some(found), ..blank(name, 1) }));
             children.retain(|child| is_selected(child.name));
         }
@@ -140,7 +173,9 @@ fn with_dependencies(mut json: Json, lines: &[Line<'_>], index: usize) -> Json {
         line.found.inspect(|(_, node)| entry.set("version", node.package.version_text()));
         match (line.edge, line.found) {
             (None, _) => entry.set("extraneous", true),
-            (Some(edge), None) if line.problem.is_some() => entry = Json::from_iter([("required", Json::from(edge.text.as_str())), ("missing", true.into())]),
+            (Some(edge), None) if line.problem.is_some() => {
+                entry = Json::from_iter([("required", Json::from(edge.text.as_str())), ("missing", true.into())])
+            }
             (Some(edge), Some(_)) if !line.is_repeat => entry.set("overridden", edge.is_overridden),
             _ => {}
         }

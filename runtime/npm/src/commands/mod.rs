@@ -57,7 +57,9 @@ pub async fn run(process: &Process, tool: Tool, Order { command, operands, flags
         return Ok(i32::from(command.is_empty() && !flags.is_on("help")));
     }
     if flags.is_on("global") || flags.get("location") == Some("global") {
-        return Err(Error::unsupported("there are no global packages here. Use `npx PACKAGE`, or install it in the project"));
+        return Err(Error::unsupported(
+            "there are no global packages here. Use `npx PACKAGE`, or install it in the project",
+        ));
     }
     if let Some(reason) = refusal(command) {
         return Err(Error::unsupported(format!("`{} {command}` is not available here. {reason}", tool.name())));
@@ -92,7 +94,9 @@ pub async fn run(process: &Process, tool: Tool, Order { command, operands, flags
         "prefix" => print_path(call, "").await,
         "root" => print_path(call, location::MODULES).await,
         "bin" => print_path(call, &location::child("", ".bin")).await,
-        _ => Err(Error::usage(format!("Unknown command: \"{command}\". For a script, use `npm run {command}`. See `npm help`"))),
+        _ => Err(Error::usage(format!(
+            "Unknown command: \"{command}\". For a script, use `npm run {command}`. See `npm help`"
+        ))),
     }
 }
 
@@ -121,9 +125,8 @@ fn full_name(command: &str) -> &str {
 
 fn refusal(command: &str) -> Option<&'static str> {
     Some(match command {
-        "publish" | "unpublish" | "deprecate" | "dist-tag" | "owner" | "access" | "login" | "adduser" | "logout" | "whoami" | "token" => {
-            "The registry is only ever read. Ask the user to run it on their computer"
-        }
+        "publish" | "unpublish" | "deprecate" | "dist-tag" | "owner" | "access" | "login" | "adduser" | "logout"
+        | "whoami" | "token" => "The registry is only ever read. Ask the user to run it on their computer",
         "audit" => "Nothing has been checked for advisories. Ask the user to run it on their computer",
         "link" | "ln" => "Use `npm install ./FOLDER`, which makes a link",
         "rebuild" | "rb" => "Install scripts never run, and native code cannot",
@@ -131,7 +134,9 @@ fn refusal(command: &str) -> Option<&'static str> {
         "dedupe" | "ddp" => "`npm update` chooses every version and place afresh",
         "cache" => "The cache holds only checked archives and needs no cleaning. `npm ci` installs afresh",
         "search" => "Use `npm view NAME` for a name that you know",
-        "pack" | "fund" | "doctor" | "diff" | "query" | "sbom" | "shrinkwrap" | "ping" => "Ask the user to run it on their computer",
+        "pack" | "fund" | "doctor" | "diff" | "query" | "sbom" | "shrinkwrap" | "ping" => {
+            "Ask the user to run it on their computer"
+        }
         _ => return None,
     })
 }

@@ -17,7 +17,9 @@ pub async fn run(call: &Call<'_>, operands: &[String]) -> Result<i32> {
                 answers.set(member.name(), get(&member.json, keys));
                 continue;
             }
-            ("set", [_, ..]) => keys.iter().try_for_each(|pair| set(&mut member.json, pair, call.flags().is_on("json")))?,
+            ("set", [_, ..]) => {
+                keys.iter().try_for_each(|pair| set(&mut member.json, pair, call.flags().is_on("json")))?
+            }
             ("delete", [_, ..]) => keys.iter().for_each(|key| delete(&mut member.json, &steps(key))),
             _ => return Err(Error::usage(USAGE)),
         }
@@ -43,7 +45,8 @@ fn get(json: &Json, keys: &[String]) -> Json {
 }
 
 fn set(mut json: &mut Json, pair: &str, is_json: bool) -> Result<()> {
-    let (key, text) = pair.split_once('=').filter(|(key, _)| !steps(key).is_empty()).ok_or_else(|| Error::usage(USAGE))?;
+    let (key, text) =
+        pair.split_once('=').filter(|(key, _)| !steps(key).is_empty()).ok_or_else(|| Error::usage(USAGE))?;
     let invalid = |reason| Error::new("EJSONPARSE", format!("the value of {key} is not JSON: {reason}"));
     let value = if is_json { Json::parse(text.as_bytes()).map_err(invalid)? } else { text.into() };
     if steps(key).len() > MAX_STEPS {
@@ -57,12 +60,15 @@ fn set(mut json: &mut Json, pair: &str, is_json: bool) -> Result<()> {
         json = match json {
             Json::List(list) => {
                 let index = index.or(step.is_empty().then_some(list.len())).filter(|index| *index <= list.len());
-                let index = index.ok_or_else(|| Error::usage(format!("{key} names no place in a list of {}", list.len())))?;
+                let index =
+                    index.ok_or_else(|| Error::usage(format!("{key} names no place in a list of {}", list.len())))?;
                 list.resize(list.len().max(index + 1), Json::Null);
                 &mut list[index]
             }
             Json::Null | Json::Object(_) => json.member(step),
-            _ => return Err(Error::usage(format!("{key} leads into a value that is not an object. Delete that first"))),
+            _ => {
+                return Err(Error::usage(format!("{key} leads into a value that is not an object. Delete that first")));
+            }
         };
     }
     *json = value;

@@ -19,10 +19,14 @@ pub async fn run(call: &Call<'_>, command: &str, operands: &[String]) -> Result<
     let mut selected = call.selected()?;
     let Some((name, args)) = operands.split_first() else { return list(call, &selected).await };
     for option in &call.flags().unknown {
-        call.warn(&format!("--{option} was taken as a setting. To give it to the script: npm run {name} -- --{option}")).await;
+        call.warn(&format!(
+            "--{option} was taken as a setting. To give it to the script: npm run {name} -- --{option}"
+        ))
+        .await;
     }
     adopt(call).await;
-    let is_sweep = call.tool != Tool::Npm && (call.flags().is_on("recursive") || !call.flags().all("filter").is_empty());
+    let is_sweep =
+        call.tool != Tool::Npm && (call.flags().is_on("recursive") || !call.flags().all("filter").is_empty());
     if call.tool != Tool::Npm {
         selected = dependencies_first(&call.project, selected);
     }
@@ -37,7 +41,8 @@ pub async fn run(call: &Call<'_>, command: &str, operands: &[String]) -> Result<
                 return Ok(context(call, member, "exec").launch(operands.to_vec()).await);
             }
             let place = if *index == 0 { String::new() } else { format!(" in {}", member.name()) };
-            let message = format!("Missing script: \"{name}\"{place}\nTo see a list of scripts, run: {} run", call.tool.name());
+            let message =
+                format!("Missing script: \"{name}\"{place}\nTo see a list of scripts, run: {} run", call.tool.name());
             status = crate::call::finish(call.process, call.tool, Err(Error::usage(message))).await?;
             continue;
         };
@@ -68,17 +73,30 @@ async fn script_of(call: &Call<'_>, member: &Manifest, name: &str) -> Option<Str
     match (member.json.get("scripts").get(name).text(), name) {
         (Some(script), _) => Some(script.into()),
         (None, "env") => Some("env".into()),
-        (None, "start") => call.process.stat(&format!("{}/server.js", member.dir)).await.ok().map(|_| "node server.js".into()),
+        (None, "start") => {
+            call.process.stat(&format!("{}/server.js", member.dir)).await.ok().map(|_| "node server.js".into())
+        }
         _ => None,
     }
 }
 
-async fn run_with_hooks(call: &Call<'_>, member: &Manifest, command: &str, name: &str, script: &str, args: &[String]) -> Result<i32> {
+async fn run_with_hooks(
+    call: &Call<'_>,
+    member: &Manifest,
+    command: &str,
+    name: &str,
+    script: &str,
+    args: &[String],
+) -> Result<i32> {
     let hook = |event: String| {
         let script = member.json.get("scripts").get(&event).text().filter(|_| !call.config.is_on("ignore-scripts"))?;
         Some((event, script, &[][..]))
     };
-    for (event, script, args) in [hook(format!("pre{name}")), Some((name.into(), script, args)), hook(format!("post{name}"))].into_iter().flatten() {
+    for (event, script, args) in
+        [hook(format!("pre{name}")), Some((name.into(), script, args)), hook(format!("post{name}"))]
+            .into_iter()
+            .flatten()
+    {
         let shown = [&[script.trim().replace('\n', "\n> ")], args].concat().join(" ");
         let id = member.json.get("name").text().zip(member.json.get("version").text());
         let id = id.map_or(String::new(), |(name, version)| format!("{name}@{version} "));
@@ -88,7 +106,8 @@ async fn run_with_hooks(call: &Call<'_>, member: &Manifest, command: &str, name:
         }
         call.process.out.send().await?;
         let mut context = context(call, member, command);
-        Rc::make_mut(&mut context.env).extend([("npm_lifecycle_event".into(), event), ("npm_lifecycle_script".into(), script.into())]);
+        Rc::make_mut(&mut context.env)
+            .extend([("npm_lifecycle_event".into(), event), ("npm_lifecycle_script".into(), script.into())]);
         let quoted = args.iter().map(|arg| format!(" '{}'", arg.replace('\'', "'\\''")));
         let line = quoted.fold(script.trim_end().to_string(), |line, arg| line + &arg);
         match context.launch(vec!["/bin/sh".into(), "-c".into(), line]).await {
@@ -123,7 +142,9 @@ pub fn context(call: &Call<'_>, member: &Manifest, command: &str) -> Context {
         let value = call.flags().get(name).map(|value| if value == "false" { "" } else { value });
         env.extend(value.map(|value| (format!("npm_config_{}", name.replace('-', "_")), value.into())));
     }
-    let mut waiting = Vec::from(["name", "version", "config", "engines", "bin"].map(|key| (format!("npm_package_{key}"), member.json.get(key))));
+    let mut waiting = Vec::from(
+        ["name", "version", "config", "engines", "bin"].map(|key| (format!("npm_package_{key}"), member.json.get(key))),
+    );
     while let Some((name, value)) = waiting.pop() {
         match value {
             Json::Null => {}
@@ -138,7 +159,9 @@ pub fn context(call: &Call<'_>, member: &Manifest, command: &str) -> Context {
 fn dependencies_first(project: &Project, mut waiting: Vec<usize>) -> Vec<usize> {
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
-        let needs = |index: usize, other: usize| index != other && project.members[index].1.dependency(project.members[other].1.name()).is_some();
+        let needs = |index: usize, other: usize| {
+            index != other && project.members[index].1.dependency(project.members[other].1.name()).is_some()
+        };
         let ready = waiting.iter().position(|index| !waiting.iter().any(|other| needs(*index, *other)));
         ordered.push(waiting.remove(ready.unwrap_or(0)));
     }
@@ -153,12 +176,25 @@ async fn list(call: &Call<'_>, selected: &[usize]) -> Result<i32> {
             call.print(&scripts.text_entries().collect::<Json>().pretty()).await?;
             continue;
         }
-        let is_lifecycle = |name: &str| LIFECYCLE.split(' ').any(|event| ["", "pre", "post"].iter().any(|when| name.strip_prefix(when) == Some(event)));
+        let is_lifecycle = |name: &str| {
+            LIFECYCLE
+                .split(' ')
+                .any(|event| ["", "pre", "post"].iter().any(|when| name.strip_prefix(when) == Some(event)))
+        };
         let (lifecycle, others): (Vec<_>, Vec<_>) = scripts.text_entries().partition(|(name, _)| is_lifecycle(name));
-        let second = if lifecycle.is_empty() { format!("Scripts available in {id} via `npm run`:") } else { "available via `npm run`:".into() };
+        let second = if lifecycle.is_empty() {
+            format!("Scripts available in {id} via `npm run`:")
+        } else {
+            "available via `npm run`:".into()
+        };
         for (heading, scripts) in [(format!("Lifecycle scripts included in {id}:"), lifecycle), (second, others)] {
             if !scripts.is_empty() {
-                call.print(&scripts.iter().fold(heading + "\n", |text, (name, script)| text + &format!("  {name}\n    {script}\n"))).await?;
+                call.print(
+                    &scripts
+                        .iter()
+                        .fold(heading + "\n", |text, (name, script)| text + &format!("  {name}\n    {script}\n")),
+                )
+                .await?;
             }
         }
     }

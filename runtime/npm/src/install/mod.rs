@@ -16,8 +16,8 @@ use crate::call::Call;
 use crate::error::{Error, Result};
 use crate::location::MODULES;
 use crate::manifest::read_if_there;
-use crate::setup::Setup;
 use crate::package::Kind;
+use crate::setup::Setup;
 use crate::tree::Tree;
 pub use links::OWN_COMMAND;
 use plan::Plan;
@@ -109,7 +109,9 @@ async fn commit(call: &Call<'_>, files: &[(String, String)], switch: Option<(Sna
     };
     let Err(mut error) = steps.await else { return Ok(()) };
     for (path, earlier) in replaced {
-        let undo = earlier.map_or(FileOp::Remove { path: path.clone(), recursive: false }, |bytes| FileOp::Write(path.clone(), bytes));
+        let undo = earlier.map_or(FileOp::Remove { path: path.clone(), recursive: false }, |bytes| {
+            FileOp::Write(path.clone(), bytes)
+        });
         if let Err(failure) = process.change(undo).await {
             error = error.with_line(&format!("{path} could not be put back: {failure}"));
         }

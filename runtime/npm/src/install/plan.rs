@@ -36,14 +36,19 @@ impl Plan {
         check_lock_file(call, &setup, task, is_frozen).await?;
         let is_plain = matches!(task, Task::Add([]) | Task::Clean);
         // Another tool's lock file gives no tree, so the one in place saves asking the registry again.
-        if is_plain && setup.policy.tool != Tool::Npm && let Some(tree) = complete_tree(call, &setup, before).await {
+        if is_plain
+            && setup.policy.tool != Tool::Npm
+            && let Some(tree) = complete_tree(call, &setup, before).await
+        {
             return Ok(Self { tree, files: Vec::new(), setup, is_present: true });
         }
         let (mut tree, starts) = (setup.locked_tree(), saved.starts());
         forget(&mut tree, task);
         let mut warnings = resolve(&mut tree, &starts, &setup.policy, sources).await?;
         if let Some(difference) = setup.lock.as_ref().filter(|_| is_frozen).and_then(|lock| lock.difference(&tree)) {
-            return Err(Error::usage(format!("package.json and the lock file are not in sync. Run `npm install`\n{difference}")));
+            return Err(Error::usage(format!(
+                "package.json and the lock file are not in sync. Run `npm install`\n{difference}"
+            )));
         }
         if setup.lock.as_ref().is_some_and(|lock| lock.version == 1 && !lock.describes(&tree)) && !is_frozen {
             sources.fill_in(&mut tree, &setup.policy, true).await?;
@@ -55,8 +60,10 @@ impl Plan {
         for (folder, member) in &saved.members {
             tree.insert(folder, setup.policy.local_node(folder, member.package().into()));
         }
-        let files = if call.config.is_on("save") && !is_frozen { files(call, &saved, &setup, &tree) } else { Vec::new() };
-        let may_be_on_disk = is_plain && setup.policy.tool == Tool::Npm && before.packages.is_empty() && !before.hides_disk;
+        let files =
+            if call.config.is_on("save") && !is_frozen { files(call, &saved, &setup, &tree) } else { Vec::new() };
+        let may_be_on_disk =
+            is_plain && setup.policy.tool == Tool::Npm && before.packages.is_empty() && !before.hides_disk;
         if may_be_on_disk
             && setup.lock.as_ref().is_some_and(|lock| lock.difference(&tree).is_none())
             && let Some(tree) = complete_tree(call, &setup, before).await
@@ -73,17 +80,24 @@ impl Plan {
             sources.fill_in(&mut self.tree, &self.setup.policy, is_old).await?;
         }
         let (tree, mut wanted) = (&self.tree, wanted(call, &self.tree));
-        let archived = tree.installed().filter(|(location, node)| wanted.contains(location) && node.link.is_none() && !node.is_bundled);
+        let archived = tree
+            .installed()
+            .filter(|(location, node)| wanted.contains(location) && node.link.is_none() && !node.is_bundled);
         let archived: Vec<_> = archived.map(|(location, node)| (location, &*node.package)).collect();
         let packages: BTreeMap<String, String> = if self.is_present {
             before.packages.clone().into_iter().filter(|(location, _)| wanted.contains(location.as_str())).collect()
         } else if call.config.is_on("dry-run") {
             let key = |listed| crate::integrity::strongest(listed).unwrap_or_default().to_string();
-            archived.iter().map(|(location, package)| (location.to_string(), key(package.integrity().unwrap_or_default()))).collect()
+            archived
+                .iter()
+                .map(|(location, package)| (location.to_string(), key(package.integrity().unwrap_or_default())))
+                .collect()
         } else {
             let required = tree.reach(&call.project.starts(), |edge, _, _| !edge.kind.is_optional());
             let packages = sources.download(&archived, &required).await?;
-            archived.iter().filter(|(location, _)| !packages.contains_key(*location)).for_each(|(location, _)| drop(wanted.remove(location)));
+            for (skipped, _) in archived.iter().filter(|(location, _)| !packages.contains_key(*location)) {
+                wanted.remove(skipped);
+            }
             packages
         };
         let links = links::of(tree, &wanted, call.config.is_on("bin-links"));
@@ -98,7 +112,9 @@ async fn edit(call: &Call<'_>, sources: &Sources<'_>, task: Task<'_>) -> Result<
         let member = &call.project.members[index];
         match task {
             Task::Add(operands) if !operands.is_empty() => {
-                for addition in try_join_all(operands.iter().map(|operand| Addition::of(call, sources, member, operand))).await? {
+                for addition in
+                    try_join_all(operands.iter().map(|operand| Addition::of(call, sources, member, operand))).await?
+                {
                     saved.members[index].1.set_dependency(&addition.name, &addition.saved, addition.kind);
                     // An override may name the saved range, and must not seem to conflict with the version.
                     let is_overridden = !call.project.root().json.get("overrides").get(&addition.name).is_null();
@@ -127,9 +143,13 @@ fn forget(tree: &mut Tree, task: Task<'_>) {
         let Some((holder, name)) = location::split(location) else { return false };
         match task {
             Task::Update(_) => names.is_empty() || is_named(name),
-            Task::Remove(_) => is_named(name) && tree.edges_to(holder, name).all(|(_, edge)| edge.kind == Kind::OptionalPeer),
+            Task::Remove(_) => {
+                is_named(name) && tree.edges_to(holder, name).all(|(_, edge)| edge.kind == Kind::OptionalPeer)
+            }
             // An archive that is named again may have been packed again.
-            _ => resolved.and_then(|address| address.strip_prefix("file:")?.rsplit('/').next()).is_some_and(|file| names.iter().any(|named| named.ends_with(file))),
+            _ => resolved
+                .and_then(|address| address.strip_prefix("file:")?.rsplit('/').next())
+                .is_some_and(|file| names.iter().any(|named| named.ends_with(file))),
         }
     };
     let stale = tree.iter().filter(|(location, node)| !node.is_bundled && is_stale(location, node.package.resolved()));
@@ -147,19 +167,30 @@ async fn check_lock_file(call: &Call<'_>, setup: &Setup, task: Task<'_>, is_froz
         return Ok(());
     }
     if matches!(task, Task::Update(_)) || call.config.is_on("package-lock-only") {
-        return Err(Error::unsupported(format!("{file} cannot be rewritten here. Use `{name} add NAME@VERSION`, or ask the user to run this")));
+        return Err(Error::unsupported(format!(
+            "{file} cannot be rewritten here. Use `{name} add NAME@VERSION`, or ask the user to run this"
+        )));
     }
     let mut edges = setup.folders.iter().flat_map(|(_, node)| node.edges.values());
     let is_own = |name: &String| setup.policy.workspaces.contains_key(name);
-    let unpinned = edges.find(|edge| !edge.is_pinned && !edge.kind.is_peer() && matches!(edge.spec, Spec::Registry { .. }) && !is_own(&edge.name));
+    let unpinned = edges.find(|edge| {
+        !edge.is_pinned && !edge.kind.is_peer() && matches!(edge.spec, Spec::Registry { .. }) && !is_own(&edge.name)
+    });
     if let Some(edge) = unpinned.filter(|_| is_frozen) {
-        return Err(Error::usage(format!("{file} is out of date: it lacks {}. Run `{name} install` without freezing it", edge.describe())));
+        return Err(Error::usage(format!(
+            "{file} is out of date: it lacks {}. Run `{name} install` without freezing it",
+            edge.describe()
+        )));
     }
     if unpinned.is_some() || matches!(task, Task::Remove(_) | Task::Add([_, ..])) {
-        call.warn(&format!("{file} is never written here and does not match package.json. Tell the user to run `{name} install`")).await;
+        call.warn(&format!(
+            "{file} is never written here and does not match package.json. Tell the user to run `{name} install`"
+        ))
+        .await;
     }
     let root = &call.project.root().json;
-    let has_patches = !root.get("pnpm").get("patchedDependencies").is_empty() || !call.project.settings.get("patchedDependencies").is_empty();
+    let has_patches = !root.get("pnpm").get("patchedDependencies").is_empty()
+        || !call.project.settings.get("patchedDependencies").is_empty();
     if has_patches || call.project.members.iter().any(|(_, member)| member.json.compact().contains("\"patch:")) {
         call.warn("this project patches some of its dependencies. They are installed without the patches").await;
     }
@@ -174,7 +205,8 @@ async fn complete_tree(call: &Call<'_>, setup: &Setup, before: &Snapshot) -> Opt
 }
 
 fn files(call: &Call<'_>, saved: &Project, setup: &Setup, tree: &Tree) -> Vec<(String, String)> {
-    let edited = saved.members.iter().zip(&call.project.members).filter(|((_, now), (_, before))| now.json != before.json);
+    let edited =
+        saved.members.iter().zip(&call.project.members).filter(|((_, now), (_, before))| now.json != before.json);
     let mut files: Vec<_> = edited.map(|((_, now), _)| (now.path(), now.text())).collect();
     let is_current = setup.lock.as_ref().is_some_and(|lock| lock.describes(tree));
     if setup.policy.tool == Tool::Npm && call.config.is_on("package-lock") && !is_current {

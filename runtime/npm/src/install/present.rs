@@ -18,7 +18,8 @@ const IN_FLIGHT: usize = 64;
 
 pub async fn read(call: &Call<'_>, setup: &Setup, snapshot: &Snapshot) -> Tree {
     let mut tree = setup.folders.clone();
-    let mut holders: Vec<String> = tree.iter().map(|(folder, _)| folder.into()).filter(|folder: &String| !location::is_outside(folder)).collect();
+    let mut holders: Vec<String> =
+        tree.iter().map(|(folder, _)| folder.into()).filter(|folder: &String| !location::is_outside(folder)).collect();
     while !holders.is_empty() {
         let found = stream::iter(&holders).map(|holder| children(call, holder)).buffered(IN_FLIGHT).concat().await;
         let packages = stream::iter(found).map(|location| package_at(call, location)).buffered(IN_FLIGHT);
@@ -50,7 +51,8 @@ async fn children(call: &Call<'_>, holder: &str) -> Vec<String> {
 }
 
 async fn package_at(call: &Call<'_>, location: String) -> Option<(String, Package)> {
-    let manifest = Json::parse(&call.process.read(&call.project.path(&format!("{location}/package.json"))).await.ok()?).ok()?;
+    let manifest =
+        Json::parse(&call.process.read(&call.project.path(&format!("{location}/package.json"))).await.ok()?).ok()?;
     let name = manifest.get("name").text().or(location::split(&location).map(|(_, name)| name))?;
     let package = Package::from_manifest(name, &manifest, false);
     Some((location, package))
@@ -83,11 +85,18 @@ pub fn is_complete(call: &Call<'_>, setup: &Setup, tree: &Tree) -> bool {
         let Some(node) = tree.get(from) else { return false };
         let is_met = |edge: &Edge| match tree.find(from, &edge.name) {
             // Which peers there are is the lock file's to say.
-            found if edge.kind.is_peer() => found.is_some() || edge.kind == Kind::OptionalPeer || locked.find(from, &edge.name).is_none(),
+            found if edge.kind.is_peer() => {
+                found.is_some() || edge.kind == Kind::OptionalPeer || locked.find(from, &edge.name).is_none()
+            }
             Some((_, found)) => accepts(edge, found) || edge.kind.is_optional(),
-            None => edge.kind.is_optional() && !location::is_local(from) || locked.find(from, &edge.name).is_some_and(|(_, node)| node.package.is_for_a_platform()),
+            None => {
+                edge.kind.is_optional() && !location::is_local(from)
+                    || locked.find(from, &edge.name).is_some_and(|(_, node)| node.package.is_for_a_platform())
+            }
         };
-        let is_locked = locked.get(from).is_none_or(|locked| locked.package.version.is_none() || locked.package.version == node.package.version);
+        let is_locked = locked
+            .get(from)
+            .is_none_or(|locked| locked.package.version.is_none() || locked.package.version == node.package.version);
         is_locked && node.edges.values().filter(|edge| !call.config.omits(edge.kind)).all(is_met)
     };
     super::wanted(call, tree).into_iter().all(is_whole)

@@ -27,30 +27,54 @@ impl Changes {
         let (before, after) = (places(before), places(after));
         let removed = before.keys().filter(|location| !after.contains_key(*location)).count();
         let different = after.into_iter().filter(|(location, what)| before.get(location) != Some(what));
-        let (changed, added) = different.map(|(location, _)| location).partition(|location| before.contains_key(location));
+        let (changed, added) =
+            different.map(|(location, _)| location).partition(|location| before.contains_key(location));
         Self { added, changed, removed }
     }
 
     pub async fn warn(&self, call: &Call<'_>, tree: &Tree) {
-        let fresh = || self.added.iter().chain(&self.changed).filter_map(|location| tree.get(location)).filter(|node| node.link.is_none());
-        let notices = fresh().filter_map(|node| Some(format!("deprecated {}: {}", node.package.id(), node.package.entry.get("deprecated").text()?)));
+        let fresh = || {
+            self.added
+                .iter()
+                .chain(&self.changed)
+                .filter_map(|location| tree.get(location))
+                .filter(|node| node.link.is_none())
+        };
+        let notices = fresh().filter_map(|node| {
+            Some(format!("deprecated {}: {}", node.package.id(), node.package.entry.get("deprecated").text()?))
+        });
         for notice in notices.collect::<BTreeSet<_>>() {
             call.warn(&notice).await;
         }
         if call.config.is_on("ignore-scripts") {
             return;
         }
-        let scripted = fresh().filter(|node| node.package.entry.get("hasInstallScript").is_true()).map(|node| node.package.id());
+        let scripted =
+            fresh().filter(|node| node.package.entry.get("hasInstallScript").is_true()).map(|node| node.package.id());
         let scripted: Vec<String> = scripted.collect::<BTreeSet<_>>().into_iter().collect();
         if !scripted.is_empty() {
-            let more = if scripted.len() > MAX_NAMED { format!(" and {} more", scripted.len() - MAX_NAMED) } else { String::new() };
+            let more = if scripted.len() > MAX_NAMED {
+                format!(" and {} more", scripted.len() - MAX_NAMED)
+            } else {
+                String::new()
+            };
             let names = scripted[..scripted.len().min(MAX_NAMED)].join(", ");
-            call.warn(&format!("install scripts never run here. These have one, and may lack what it builds: {names}{more}")).await;
+            call.warn(&format!(
+                "install scripts never run here. These have one, and may lack what it builds: {names}{more}"
+            ))
+            .await;
         }
         for (folder, member) in &call.project.members {
-            for script in INSTALL_SCRIPTS.iter().chain(&["prepare"]).filter(|script| !member.json.get("scripts").get(script).is_empty()) {
+            for script in INSTALL_SCRIPTS
+                .iter()
+                .chain(&["prepare"])
+                .filter(|script| !member.json.get("scripts").get(script).is_empty())
+            {
                 let place = if folder.is_empty() { String::new() } else { format!(" -w {folder}") };
-                call.warn(&format!("the project's {script} script was not run. If it is needed: npm run {script}{place}")).await;
+                call.warn(&format!(
+                    "the project's {script} script was not run. If it is needed: npm run {script}{place}"
+                ))
+                .await;
             }
         }
     }
@@ -58,9 +82,18 @@ impl Changes {
     pub async fn print(&self, call: &Call<'_>, ms: u64) -> Result<()> {
         let counts = [("added", self.added.len()), ("removed", self.removed), ("changed", self.changed.len())];
         if call.config.is_on("json") {
-            return call.print(&counts.map(|(verb, count)| (verb, Json::Number(count.into()))).into_iter().collect::<Json>().pretty()).await;
+            return call
+                .print(
+                    &counts
+                        .map(|(verb, count)| (verb, Json::Number(count.into())))
+                        .into_iter()
+                        .collect::<Json>()
+                        .pretty(),
+                )
+                .await;
         }
-        let phrase = |(verb, count): (&str, usize)| format!("{verb} {count} package{}", if count == 1 { "" } else { "s" });
+        let phrase =
+            |(verb, count): (&str, usize)| format!("{verb} {count} package{}", if count == 1 { "" } else { "s" });
         let phrases: Vec<String> = counts.into_iter().filter(|(_, count)| *count > 0).map(phrase).collect();
         let summary = match phrases.split_last() {
             None => "up to date".into(),

@@ -39,8 +39,10 @@ impl Source for Sources<'_> {
             None => self.registry.get(address, "").await?,
         };
         let (files, integrity) = (unpack(address, &bytes)?, integrity::of(&bytes));
-        let manifest = files.iter().rfind(|file| file.path == "package.json").and_then(|file| Json::parse(&file.bytes).ok());
-        let manifest = manifest.ok_or_else(|| Error::new("EBADARCHIVE", format!("{address} has no readable package.json")))?;
+        let manifest =
+            files.iter().rfind(|file| file.path == "package.json").and_then(|file| Json::parse(&file.bytes).ok());
+        let manifest =
+            manifest.ok_or_else(|| Error::new("EBADARCHIVE", format!("{address} has no readable package.json")))?;
         let mut package = Package::from_manifest(manifest.get("name").text().unwrap_or_default(), &manifest, false);
         package.entry.set("resolved", address);
         package.entry.set("integrity", integrity.as_str());
@@ -50,7 +52,9 @@ impl Source for Sources<'_> {
 
     async fn folder(&self, location: &str) -> Result<Rc<Package>> {
         let dir = self.call.project.path(location);
-        let missing = |error| Error::new("ENOENT", format!("{dir}: {error}. Only what is inside the granted folder can be linked"));
+        let missing = |error| {
+            Error::new("ENOENT", format!("{dir}: {error}. Only what is inside the granted folder can be linked"))
+        };
         self.call.process.stat(&dir).await.map_err(missing)?;
         Ok(Manifest::read(self.call.process, &dir).await?.package().into())
     }
@@ -64,11 +68,15 @@ impl<'a> Sources<'a> {
     /// Asks the registry for what a lock file leaves out: any missing hash, and with `is_old` all that version 1 lacks.
     pub async fn fill_in(&self, tree: &mut Tree, policy: &Policy, is_old: bool) -> Result<()> {
         let is_lacking = |node: &Node| {
-            let is_published = node.package.resolved().is_none_or(|address| address.contains("/-/") && !spec::is_git(address));
+            let is_published =
+                node.package.resolved().is_none_or(|address| address.contains("/-/") && !spec::is_git(address));
             node.link.is_none() && !node.is_bundled && is_published && (is_old || node.package.integrity().is_none())
         };
         let fill = async |(location, node): (&str, &Node)| {
-            let Some(exact) = Wanted::parse(node.package.version_text()).filter(|_| node.package.version.is_some()) else { return Ok(None) };
+            let Some(exact) = Wanted::parse(node.package.version_text()).filter(|_| node.package.version.is_some())
+            else {
+                return Ok(None);
+            };
             let mut package = Package::clone(&*self.registry.choose(&node.package.name, &exact).await?);
             for (key, value) in [("resolved", node.package.resolved()), ("integrity", node.package.integrity())] {
                 value.inspect(|value| package.entry.set(key, *value));
@@ -82,31 +90,55 @@ impl<'a> Sources<'a> {
     }
 
     /// Gets each package into the cache, and gives its key there by location. An optional one may fail.
-    pub async fn download(&self, packages: &[(&str, &Package)], required: &BTreeSet<&str>) -> Result<BTreeMap<String, String>> {
+    pub async fn download(
+        &self,
+        packages: &[(&str, &Package)],
+        required: &BTreeSet<&str>,
+    ) -> Result<BTreeMap<String, String>> {
         let mut distinct: BTreeMap<String, (&Package, Vec<&str>)> = BTreeMap::new();
         for (location, package) in packages {
-            let key = package.integrity().and_then(integrity::strongest).map_or_else(|| format!("unknown {location}"), String::from);
+            let key = package
+                .integrity()
+                .and_then(integrity::strongest)
+                .map_or_else(|| format!("unknown {location}"), String::from);
             distinct.entry(key).or_insert((package, Vec::new())).1.push(location);
         }
         let system = self.call.process.machine.system().await;
-        let cached = system.cached_packages(distinct.keys().cloned().collect()).await.map_err(Error::about("the package cache"))?;
+        let cached = system
+            .cached_packages(distinct.keys().cloned().collect())
+            .await
+            .map_err(Error::about("the package cache"))?;
         let (done, total) = (Cell::new(0), cached.iter().filter(|is_cached| !**is_cached).count() as u32);
         let fetch = async |key: &String, package: &Package, locations: &[&str], is_cached: bool| {
             let key = match if is_cached { Ok(key.clone()) } else { self.fetch(package).await } {
                 Ok(key) => key,
-                Err(error) if !error.has_code("EINTEGRITY") && !locations.iter().any(|location| required.contains(location)) => {
-                    self.call.warn(&format!("skipping optional dependency {}: {}", package.id(), error.message())).await;
+                Err(error)
+                    if !error.has_code("EINTEGRITY")
+                        && !locations.iter().any(|location| required.contains(location)) =>
+                {
+                    self.call
+                        .warn(&format!("skipping optional dependency {}: {}", package.id(), error.message()))
+                        .await;
                     return Ok(Vec::new());
                 }
-                Err(error) => return Err(error.with_line(&format!("{} could not be installed, so nothing was changed", package.id()))),
+                Err(error) => {
+                    return Err(
+                        error.with_line(&format!("{} could not be installed, so nothing was changed", package.id()))
+                    );
+                }
             };
             if !is_cached {
                 done.set(done.get() + 1);
-                system.progress(Progress { action: Action::Reading, file: package.id(), parts: Some((done.get(), total)) });
+                system.progress(Progress {
+                    action: Action::Reading,
+                    file: package.id(),
+                    parts: Some((done.get(), total)),
+                });
             }
             Ok(locations.iter().map(|location| (location.to_string(), key.clone())).collect())
         };
-        let fetches = stream::iter(distinct.iter().zip(cached)).map(|((key, (package, at)), is_cached)| fetch(key, package, at, is_cached));
+        let fetches = stream::iter(distinct.iter().zip(cached))
+            .map(|((key, (package, at)), is_cached)| fetch(key, package, at, is_cached));
         Ok(fetches.buffer_unordered(IN_FLIGHT).try_concat().await?.into_iter().collect())
     }
 
@@ -122,7 +154,9 @@ impl<'a> Sources<'a> {
         if listed.is_empty() {
             self.call.warn(&format!("nothing gives a hash for {id}, so its archive could not be checked")).await;
         } else if !listed.split_whitespace().any(|hash| hash.split('?').next() == Some(&found)) {
-            let message = format!("the archive of {id} is not the one that was published or locked: wanted {listed} but got {found}");
+            let message = format!(
+                "the archive of {id} is not the one that was published or locked: wanted {listed} but got {found}"
+            );
             return Err(Error::new("EINTEGRITY", message));
         }
         self.store(&id, found.clone(), unpack(&id, &bytes)?).await?;
@@ -141,5 +175,6 @@ impl<'a> Sources<'a> {
 }
 
 fn unpack(what: &str, bytes: &[u8]) -> Result<Vec<PackageFile>> {
-    archive::unpack(bytes).map_err(|reason| Error::new("EBADARCHIVE", format!("the archive of {what} cannot be used: {reason}")))
+    archive::unpack(bytes)
+        .map_err(|reason| Error::new("EBADARCHIVE", format!("the archive of {what} cannot be used: {reason}")))
 }

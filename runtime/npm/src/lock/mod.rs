@@ -47,7 +47,10 @@ impl Lock {
 
     /// Adds its packages to a tree that has the user's folders.
     pub fn fill(&self, tree: &mut Tree, policy: &Policy) {
-        let installed = self.packages.entries().filter_map(|(location, entry)| Some((location, location::split(location)?.1, entry)));
+        let installed = self
+            .packages
+            .entries()
+            .filter_map(|(location, entry)| Some((location, location::split(location)?.1, entry)));
         let (links, packages): (Vec<_>, Vec<_>) = installed.partition(|(.., entry)| entry.get("link").is_true());
         for (location, name, entry) in packages {
             let package = Package::from_entry(entry.get("name").text().unwrap_or(name), without_place(entry));
@@ -82,7 +85,11 @@ impl Lock {
             match entry.get("version").text() {
                 _ if entry.is_null() => Some(format!("Missing: {id} from lock file")),
                 _ if is_same => None,
-                locked => Some(format!("Invalid: lock file's {}@{} does not satisfy {id}", node.package.name, locked.unwrap_or("link"))),
+                locked => Some(format!(
+                    "Invalid: lock file's {}@{} does not satisfy {id}",
+                    node.package.name,
+                    locked.unwrap_or("link")
+                )),
             }
         };
         tree.installed().find_map(differs)
@@ -90,7 +97,8 @@ impl Lock {
 
     /// Whether there is nothing to write. How another npm would have spelled the same facts is no reason to.
     pub fn describes(&self, tree: &Tree) -> bool {
-        let is_kept = |(location, entry): (&str, &Json)| tree.get(location).is_some() || entry.get("extraneous").is_true();
+        let is_kept =
+            |(location, entry): (&str, &Json)| tree.get(location).is_some() || entry.get("extraneous").is_true();
         let is_current = |(location, node): (&str, &Node)| {
             let keys = Kind::SECTIONS.map(Kind::section).into_iter().chain(["version"]);
             keys.map(|key| (self.packages.get(location).get(key), node.package.entry.get(key)))

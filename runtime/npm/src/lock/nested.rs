@@ -13,12 +13,20 @@ pub fn flatten(dependencies: &Json) -> Json {
         for (name, old) in dependencies.entries() {
             let mut location = location::child(&holder, name);
             let version = old.get("version").text().unwrap_or_default();
-            let facts = [("resolved", "resolved"), ("integrity", "integrity"), ("dependencies", "requires"), ("inBundle", "bundled")];
+            let facts = [
+                ("resolved", "resolved"),
+                ("integrity", "integrity"),
+                ("dependencies", "requires"),
+                ("inBundle", "bundled"),
+            ];
             let facts = facts.into_iter().map(|(key, old_key)| (key, old.get(old_key).clone()));
             let mut entry: Json = facts.filter(|(_, value)| !value.is_empty()).collect();
             match spec::Spec::parse(name, version, Some("")) {
                 spec::Spec::Folder(folder) => {
-                    packages.set(&location, Json::from_iter([("resolved", Json::from(folder.as_str())), ("link", true.into())]));
+                    packages.set(
+                        &location,
+                        Json::from_iter([("resolved", Json::from(folder.as_str())), ("link", true.into())]),
+                    );
                     location = folder;
                 }
                 spec::Spec::Archive(_) | spec::Spec::Git => entry.set("resolved", version),
@@ -49,7 +57,8 @@ pub fn section(tree: &Tree, packages: &Json) -> Json {
             _ => old.set("version", package.version_text()),
         }
         let edges = &tree.get(node.link.as_deref().unwrap_or(location)).unwrap_or(node).edges;
-        let required = edges.values().filter(|edge| !edge.kind.is_peer()).map(|edge| (edge.name.as_str(), edge.text.as_str()));
+        let required =
+            edges.values().filter(|edge| !edge.kind.is_peer()).map(|edge| (edge.name.as_str(), edge.text.as_str()));
         if !edges.is_empty() {
             old.set("requires", required.collect::<Json>());
         }

@@ -7,7 +7,8 @@ use crate::package::Kind;
 use crate::project::Project;
 use crate::tree::Tree;
 
-const FIRST_KEYS: [&str; 8] = ["name", "version", "lockfileVersion", "resolved", "integrity", "requires", "packages", "dependencies"];
+const FIRST_KEYS: [&str; 8] =
+    ["name", "version", "lockfileVersion", "resolved", "integrity", "requires", "packages", "dependencies"];
 
 pub fn document(tree: &Tree, project: &Project, has_nested: bool) -> Json {
     let mut packages = packages(tree, &project.starts());
@@ -66,6 +67,10 @@ fn folder_name(location: &str) -> &str {
 fn sort(json: &mut Json) {
     let Json::Object(object) = json else { return };
     object.values_mut().for_each(sort);
-    let rank = |key: &str, value: &Json| (value.is_object(), FIRST_KEYS.iter().position(|first| *first == key).unwrap_or(usize::MAX));
-    object.sort_by(|left, ours, right, theirs| rank(left, ours).cmp(&rank(right, theirs)).then_with(|| collate(left, right)));
+    let rank = |key: &str, value: &Json| {
+        (value.is_object(), FIRST_KEYS.iter().position(|first| *first == key).unwrap_or(usize::MAX))
+    };
+    object.sort_by(|left, ours, right, theirs| {
+        rank(left, ours).cmp(&rank(right, theirs)).then_with(|| collate(left, right))
+    });
 }

@@ -55,7 +55,8 @@ impl<'a> Reader<'a> {
 
     fn id(&self, key: &str) -> String {
         let key = key.trim_start_matches('/');
-        let (name, version) = if self.has_slashes { key.rsplit_once('/').unwrap_or((key, "")) } else { spec::split(key) };
+        let (name, version) =
+            if self.has_slashes { key.rsplit_once('/').unwrap_or((key, "")) } else { spec::split(key) };
         format!("{name}@{}", without_peers(version))
     }
 

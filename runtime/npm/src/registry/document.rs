@@ -44,7 +44,11 @@ impl Document {
         let Outline { tags, versions } = serde_json::from_slice(&body).map_err(|error| error.to_string())?;
         let release = |(version, raw): (String, &RawValue)| {
             let start = raw.get().as_ptr().addr() - body.as_ptr().addr();
-            Some(Release { version: Version::parse(version).ok()?, span: start..start + raw.get().len(), package: OnceCell::new() })
+            Some(Release {
+                version: Version::parse(version).ok()?,
+                span: start..start + raw.get().len(),
+                package: OnceCell::new(),
+            })
         };
         let mut releases: Vec<Release> = versions.into_iter().filter_map(release).collect();
         releases.sort_by(|left, right| right.version.cmp(&left.version).then(left.span.start.cmp(&right.span.start)));
@@ -59,9 +63,12 @@ impl Document {
             Wanted::Any => None,
         };
         let latest = self.tagged("latest").filter(|release| wanted.accepts(Some(&release.version)));
-        let fits = |release: &&Release| range.map_or(!release.version.is_prerelease(), |range| range.satisfies(&release.version));
+        let fits = |release: &&Release| {
+            range.map_or(!release.version.is_prerelease(), |range| range.satisfies(&release.version))
+        };
         let mut best: Option<(u8, Rc<Package>)> = None;
-        for package in latest.into_iter().chain(self.releases.iter().filter(fits)).map(|release| self.package(release)) {
+        for package in latest.into_iter().chain(self.releases.iter().filter(fits)).map(|release| self.package(release))
+        {
             let flaws = 2 * u8::from(!runs_here(&package)) + u8::from(!package.entry.get("deprecated").is_empty());
             if flaws == 0 {
                 return Some(package);

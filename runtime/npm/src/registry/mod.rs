@@ -35,8 +35,12 @@ impl<'a> Registry<'a> {
     pub async fn choose(&self, name: &str, wanted: &Wanted) -> Result<Rc<Package>> {
         let document = self.document(name).await?;
         document.choose(wanted).ok_or_else(|| {
-            let latest = document.tags.get("latest").text().map_or(String::new(), |latest| format!(" The latest is {latest}."));
-            Error::new("ETARGET", format!("No matching version found for {name}.{latest} See `npm view {name} versions`"))
+            let latest =
+                document.tags.get("latest").text().map_or(String::new(), |latest| format!(" The latest is {latest}."));
+            Error::new(
+                "ETARGET",
+                format!("No matching version found for {name}.{latest} See `npm view {name} versions`"),
+            )
         })
     }
 
@@ -63,8 +67,9 @@ impl<'a> Registry<'a> {
             true => error.with_line(&format!("'{name}' is not in this registry. Check the name's spelling")),
             false => error,
         })?;
-        Document::parse(name, body)
-            .map_err(|reason| Error::new("EJSONPARSE", format!("{address} did not answer as a registry does: {reason}")))
+        Document::parse(name, body).map_err(|reason| {
+            Error::new("EJSONPARSE", format!("{address} did not answer as a registry does: {reason}"))
+        })
     }
 
     /// An address in the shape of a registry's is asked of the configured registry first, whichever one it names.
@@ -87,7 +92,8 @@ impl<'a> Registry<'a> {
 
     fn addresses(&self, package: &Package, address: &str) -> Vec<String> {
         let moved = || {
-            let registry = self.config.registry_of(&package.name).ok().filter(|registry| !address.starts_with(registry))?;
+            let registry =
+                self.config.registry_of(&package.name).ok().filter(|registry| !address.starts_with(registry))?;
             let (base, file) = address.split('#').next()?.rsplit_once(&format!("/{}/-/", package.name))?;
             // A registry under a path is someone's own. Only a hash can show that ours has the same package.
             let is_sure = base.matches('/').count() == 2 || package.integrity().is_some();
@@ -106,13 +112,18 @@ impl<'a> Registry<'a> {
                 Ok(Response { status: 200..300, body, .. }) => return Ok(body),
                 Ok(Response { status: 404, .. }) => ("E404", "404 Not Found".into(), false),
                 Ok(Response { status: status @ (401 | 403), .. }) => {
-                    let reason = format!("the registry refused with {status}. Ask the user to check the token in .npmrc");
+                    let reason =
+                        format!("the registry refused with {status}. Ask the user to check the token in .npmrc");
                     (if status == 401 { "E401" } else { "E403" }, reason, false)
                 }
-                Ok(Response { status, reason, .. }) => ("EHTTP", format!("{status} {reason}"), matches!(status, 408 | 429 | 500..)),
+                Ok(Response { status, reason, .. }) => {
+                    ("EHTTP", format!("{status} {reason}"), matches!(status, 408 | 429 | 500..))
+                }
                 Err(WebError::Unreachable(reason)) => ("ENETWORK", reason, true),
                 Err(WebError::Denied(reason)) => ("EDENIED", reason, false),
-                Err(WebError::BadRequest(reason) | WebError::Hidden(reason) | WebError::TooLarge(reason)) => ("ENETWORK", reason, false),
+                Err(WebError::BadRequest(reason) | WebError::Hidden(reason) | WebError::TooLarge(reason)) => {
+                    ("ENETWORK", reason, false)
+                }
             };
             match delays.next().filter(|_| may_pass) {
                 Some(delay) => self.context.machine.sleep(delay).await,
@@ -123,7 +134,8 @@ impl<'a> Registry<'a> {
 
     async fn request(&self, address: &str, accept: &str) -> std::result::Result<Response, WebError> {
         let variables = self.context.env.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
-        let request = RegistryRequest { url: address.into(), accept: accept.into(), root: self.config.root.clone(), variables };
+        let request =
+            RegistryRequest { url: address.into(), accept: accept.into(), root: self.config.root.clone(), variables };
         self.context.machine.system().await.fetch_registry(request).await
     }
 }

@@ -93,7 +93,8 @@ impl Resolver<'_> {
             }
             // Pruning uncovers what a removed package had shadowed, so everything is looked at once more.
             self.tree.prune(starts);
-            let unmet = self.tree.iter().filter(|(from, node)| node.edges.values().any(|edge| self.needs_work(from, edge)));
+            let unmet =
+                self.tree.iter().filter(|(from, node)| node.edges.values().any(|edge| self.needs_work(from, edge)));
             let unmet: Vec<String> = unmet.map(|(from, _)| from.into()).collect();
             if unmet.is_empty() {
                 return Ok(());
@@ -107,7 +108,8 @@ impl Resolver<'_> {
     }
 
     fn needs_work(&self, from: &str, edge: &Edge) -> bool {
-        let is_bundled = |node: &Node| node.is_bundled || (node.package.bundles(&edge.name) && !location::is_local(from));
+        let is_bundled =
+            |node: &Node| node.is_bundled || (node.package.bundles(&edge.name) && !location::is_local(from));
         !self.tree.is_met(from, edge)
             && !self.tree.get(from).is_none_or(is_bundled)
             && !self.excused.contains(&(from.into(), edge.name.clone()))
@@ -161,7 +163,9 @@ impl Resolver<'_> {
                 self.excused.insert((from.into(), edge.name.clone()));
                 return Ok(());
             }
-            Err(error) => return Err(error.with_line(&format!("{} is needed by {}", edge.describe(), self.name_of(from)))),
+            Err(error) => {
+                return Err(error.with_line(&format!("{} is needed by {}", edge.describe(), self.name_of(from))));
+            }
         };
         let set = self.peer_set(from, edge, candidate).await;
         self.place_set(from, edge, &set)?;

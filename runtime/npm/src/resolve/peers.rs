@@ -14,7 +14,8 @@ pub type PeerSet = BTreeMap<String, Node>;
 impl Resolver<'_> {
     /// A peer that cannot be loaded is left out. Its own turn comes, and reports why.
     pub(super) async fn peer_set(&mut self, from: &str, edge: &Edge, candidate: Node) -> PeerSet {
-        let source = self.tree.get(self.lowest_holder(from, &edge.name)).map(|node| node.edges.clone()).unwrap_or_default();
+        let source =
+            self.tree.get(self.lowest_holder(from, &edge.name)).map(|node| node.edges.clone()).unwrap_or_default();
         let mut waiting: VecDeque<Edge> = candidate.peers().cloned().collect();
         let mut set = PeerSet::from([(edge.name.clone(), candidate)]);
         while let Some(peer) = waiting.pop_front() {
@@ -32,7 +33,8 @@ impl Resolver<'_> {
     /// What the dependent package asks for itself comes first, since the peer is to be shared with it.
     async fn choose_peer(&mut self, from: &str, peer: &Edge, declared: Option<&Edge>) -> Option<Node> {
         let suits = |node: &Node| peer.accepts(node) && declared.is_none_or(|declared| declared.accepts(node));
-        if let Some((_, present)) = self.tree.find(from, &peer.name).filter(|(_, node)| suits(node) && !node.is_bundled) {
+        if let Some((_, present)) = self.tree.find(from, &peer.name).filter(|(_, node)| suits(node) && !node.is_bundled)
+        {
             return Some(present.clone());
         }
         let Some(declared) = declared else { return self.load(peer).await.ok() };
@@ -80,7 +82,9 @@ impl Resolver<'_> {
         let (mut members, mut dependents) = (BTreeSet::new(), BTreeSet::new());
         let mut waiting = vec![location.to_string()];
         while let Some(member) = waiting.pop() {
-            let Some((holder, name)) = location::split(&member).filter(|_| members.insert(member.clone())) else { continue };
+            let Some((holder, name)) = location::split(&member).filter(|_| members.insert(member.clone())) else {
+                continue;
+            };
             for (from, edge) in self.tree.edges_to(holder, name) {
                 if edge.kind.is_peer() && !location::is_local(from) {
                     waiting.push(from.into());

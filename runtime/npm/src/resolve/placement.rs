@@ -43,15 +43,21 @@ impl Resolver<'_> {
         {
             return false;
         }
-        let is_content = |from: &str, edge: &Edge| self.tree.find(from, name).is_some_and(|(_, node)| edge.accepts(node));
+        let is_content =
+            |from: &str, edge: &Edge| self.tree.find(from, name).is_some_and(|(_, node)| edge.accepts(node));
         let mut broken = self.tree.edges_to(holder, name).filter(|(from, edge)| {
-            !edge.accepts(candidate) && (existing.is_some() || edge.kind == Kind::OptionalPeer || is_content(from, edge))
+            !edge.accepts(candidate)
+                && (existing.is_some() || edge.kind == Kind::OptionalPeer || is_content(from, edge))
         });
         if must {
-            return broken.all(|(from, edge)| !edge.kind.is_peer() || !is_content(from, edge) || self.can_go_lower(from, holder, name));
+            return broken.all(|(from, edge)| {
+                !edge.kind.is_peer() || !is_content(from, edge) || self.can_go_lower(from, holder, name)
+            });
         }
         let is_older = existing.is_some_and(|node| {
-            node.link.is_some() || node.package.name != candidate.package.name || candidate.package.version < node.package.version
+            node.link.is_some()
+                || node.package.name != candidate.package.name
+                || candidate.package.version < node.package.version
         });
         !is_older && broken.next().is_none()
     }
@@ -62,7 +68,14 @@ impl Resolver<'_> {
         is_lower(&location.to_string()) || self.peer_group(location).1.iter().all(is_lower)
     }
 
-    fn peers_fit<'a>(&self, holder: &str, lowest: &str, node: &'a Node, set: &'a PeerSet, seen: &mut BTreeSet<&'a str>) -> bool {
+    fn peers_fit<'a>(
+        &self,
+        holder: &str,
+        lowest: &str,
+        node: &'a Node,
+        set: &'a PeerSet,
+        seen: &mut BTreeSet<&'a str>,
+    ) -> bool {
         node.peers().all(|peer| {
             let found = self.tree.find(holder, &peer.name).map(|(_, found)| found);
             let chosen = set.get(&peer.name);
@@ -93,7 +106,8 @@ impl Resolver<'_> {
         }
         let node = self.loop_link(holder, candidate).unwrap_or_else(|| candidate.clone());
         let nested = self.tree.nested(&location);
-        if node.link.is_some() || nested.iter().any(|nested| self.tree.get(nested).is_some_and(|node| node.is_bundled)) {
+        if node.link.is_some() || nested.iter().any(|nested| self.tree.get(nested).is_some_and(|node| node.is_bundled))
+        {
             self.tree.remove(&location);
         }
         node.peers().for_each(|peer| self.tree.remove(&location::child(&location, &peer.name)));

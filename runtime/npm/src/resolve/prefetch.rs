@@ -23,7 +23,11 @@ pub struct Prefetch {
 
 impl Prefetch {
     /// The future does the work for as long as it is polled.
-    pub fn start<'a>(tree: &Tree, policy: &'a Policy, source: &'a dyn Source) -> (Self, impl Future<Output = ()> + use<'a>) {
+    pub fn start<'a>(
+        tree: &Tree,
+        policy: &'a Policy,
+        source: &'a dyn Source,
+    ) -> (Self, impl Future<Output = ()> + use<'a>) {
         let mut present: HashMap<String, Vec<Node>> = HashMap::new();
         for (_, node) in tree.installed() {
             present.entry(node.package.name.clone()).or_default().push(node.clone());
@@ -38,7 +42,8 @@ impl Prefetch {
                 // The resolver meets the same failure, and knows whether it matters.
                 let Ok(package) = source.published(name, &first_choice(&edge, wanted)).await else { return };
                 let node = policy.node(package, edge.scope);
-                let is_ours = |edge: &Edge| node.package.bundles(&edge.name) || policy.workspaces.contains_key(&edge.name);
+                let is_ours =
+                    |edge: &Edge| node.package.bundles(&edge.name) || policy.workspaces.contains_key(&edge.name);
                 let needed = node.edges.values().filter(|edge| edge.kind != Kind::OptionalPeer);
                 needed.filter(|edge| !is_present(edge) && !is_ours(edge)).for_each(|edge| further.ask(edge));
             };

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpus, loadavg } from 'node:os';
 import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
 import { readSite, serveSite } from '../support/site.mjs';
+import { measureNode } from './node.mjs';
 import { measureOffice } from './office.mjs';
 import { measureSearch } from './search.mjs';
 import { WORKLOADS } from './workloads.mjs';
@@ -30,6 +31,9 @@ try {
 console.log();
 printHeader('Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)');
 for (const [job, ...figures] of await measureOffice(files)) printRow(job, ...figures);
+console.log();
+printHeader('JavaScript', 'Deskhand', 'The other', 'Ratio (target)');
+for (const [job, ...figures] of await measureNode(files)) printRow(job, ...figures);
 
 function printSizes() {
   printHeader('File', 'Bytes', 'With Brotli');

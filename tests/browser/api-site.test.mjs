@@ -41,11 +41,11 @@ test('a worker that fails to load is an error, and loads at the next try', async
   app.problems = app.problems.filter((problem) => !problem.includes('404'));
 });
 
-test('code in the shell, Office, PDF and drawing workers reaches no other origin', async (t) => {
+test('code in the shell, node, Office, PDF and drawing workers reaches no other origin', async (t) => {
   const app = await start(t);
   const asked = [];
   const other = app.own(await serve((request, response) => response.end(String(asked.push(request.url)))));
-  for (const name of ['shell', 'office', 'pdf', 'viewer', 'engine']) {
+  for (const name of ['shell', 'node', 'office', 'pdf', 'viewer', 'engine']) {
     // Headers go by a file's name, so this stand-in runs under the policy of the real worker.
     const path = `/assets/${name}-stand-in.js`;
     const code = `fetch('${other.url}/${name}', { mode: 'no-cors' }).catch(() => {}).then(() => postMessage('over'))`;
@@ -53,6 +53,6 @@ test('code in the shell, Office, PDF and drawing workers reaches no other origin
     await app.page.evaluate((url) => new Promise((resolve) => (new Worker(url).onmessage = () => resolve())), path);
   }
   assert.deepEqual(asked, ['/engine']);
-  await until(() => app.site.violations.length === 4);
+  await until(() => app.site.violations.length === 5);
   app.site.violations.length = 0;
 });

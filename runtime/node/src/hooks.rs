@@ -11,9 +11,6 @@ use rquickjs::{Ctx, Error, Exception, Function, Object, Result, Value, qjs};
 use crate::engine::Engine;
 use crate::quickjs::{self, Compiled, Goal};
 
-/// The name of a module whose one import is already resolved.
-pub const IMPORTER: &str = "node:internal/importer";
-
 #[derive(Default)]
 pub struct Hooks<'js> {
     /// The `Hooks` of `host.d.ts`.
@@ -23,6 +20,8 @@ pub struct Hooks<'js> {
     untold: RefCell<Vec<(Value<'js>, Value<'js>, bool)>>,
     /// While set, the first import clears it and fails. That shows that a module parses, and loads nothing.
     pub refuses_import: Cell<bool>,
+    /// While set, the first import takes it as its name.
+    pub resolved: Cell<Option<String>>,
 }
 
 impl<'js> Hooks<'js> {
@@ -47,8 +46,8 @@ fn resolve<'js>(engine: &Engine<'js>, specifier: &str, parent: &str, attributes:
     if engine.hooks.refuses_import.take() {
         return Err(Error::Unknown);
     }
-    if parent == IMPORTER {
-        return Ok(specifier.into());
+    if let Some(name) = engine.hooks.resolved.take() {
+        return Ok(name);
     }
     engine.hooks.get("resolve")?.call((specifier, parent, or_empty(engine, attributes)?))
 }

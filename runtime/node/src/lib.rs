@@ -32,9 +32,9 @@ pub use operations::Failure;
 /// Node's status when it aborts.
 const ABORTED: i32 = 134;
 
-/// QuickJS measures only the stack in linear memory, and much more than this overflows the browser's own first.
-/// Native frames are larger, so there the same depth takes more.
-const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 256 << 10 } else { 1 << 20 };
+/// About 11,000 calls of a small function, as in Node. Native frames are larger, so there the same depth takes more.
+/// In a browser that is far more than one stack holds: see `xtask/src/dist/stacks.rs`.
+const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 3 << 20 } else { 7 << 20 };
 
 /// What the engine needs from its surroundings, beyond the [`System`].
 #[async_trait(?Send)]

@@ -5,7 +5,6 @@ use rquickjs::{Object, Result, Value};
 use crate::Failure;
 use crate::arguments::Arguments;
 use crate::engine::Engine;
-use crate::hooks::IMPORTER;
 use crate::quickjs::{self, Compiled, Goal};
 
 pub fn evaluate<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
@@ -63,8 +62,10 @@ pub fn new_context<'js>(engine: &Engine<'js>, _: Arguments<'_, 'js>) -> Result<V
 
 /// QuickJS has no call to find a module by name, so a module of one line imports it.
 pub fn import_now<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
-    let source = format!("export * as namespace from {}", serde_json::Value::from(args.text(0)?));
-    let (exports, evaluated) = Compiled::new(&engine.ctx, source.as_bytes(), IMPORTER, 1, Goal::Module)?.import()?;
+    engine.hooks.resolved.set(Some(args.text(0)?));
+    let importer = Compiled::new(&engine.ctx, b"export * as namespace from ''", "node:internal/importer", 1, Goal::Module);
+    engine.hooks.resolved.take();
+    let (exports, evaluated) = importer?.import()?;
     engine.object([("namespace", exports.get("namespace")?), ("evaluated", evaluated)])
 }
 

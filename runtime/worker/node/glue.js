@@ -18,5 +18,3 @@ async function borrow(service, json, bytes) {
 }
 
 Object.assign(globalThis, { borrow });
-
-if (!('Suspending' in WebAssembly)) throw new Error('this browser is too old to run it, as it lacks JSPI');

@@ -8,6 +8,7 @@ mod node;
 mod patches;
 mod registry;
 mod site;
+mod stacks;
 mod template;
 mod viewer;
 
@@ -46,7 +47,10 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
     let mut module = |name: &str, package: &str, profile: &str| {
-        let wasm = compile::binary(tools, package, profile, &registry)?;
+        let mut wasm = compile::binary(tools, package, profile, &registry)?;
+        if name == "node" {
+            wasm = stacks::chain(repo, &mut site, &wasm)?;
+        }
         let mut module = bindgen::generate(&wasm, profile == "page-quick", &cache)?;
         match name {
             "node" => module.glue += &node_glue,

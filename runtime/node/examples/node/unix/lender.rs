@@ -12,7 +12,7 @@ use deskhand_process::{Request, Response, WebError};
 use futures::channel::oneshot;
 use serde_json::{Value, json};
 
-use crate::setting;
+use super::setting;
 
 /// `None` once the lender has gone.
 type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<Value>>>>>;

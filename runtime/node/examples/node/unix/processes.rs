@@ -105,7 +105,7 @@ impl Processes {
         let is_node = program.rsplit('/').next() == Some("node");
         let mut command = Command::new(if is_node { std::env::current_exe()? } else { program.into() });
         let settings =
-            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(crate::SETTINGS_PREFIX));
+            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(super::SETTINGS_PREFIX));
         command.args(args).current_dir(launch.cwd).env_clear().envs(launch.env).envs(settings.filter(|_| is_node));
 
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());

@@ -63,7 +63,8 @@ pub fn new_context<'js>(engine: &Engine<'js>, _: Arguments<'_, 'js>) -> Result<V
 /// QuickJS has no call to find a module by name, so a module of one line imports it.
 pub fn import_now<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
     engine.hooks.resolved.set(Some(args.text(0)?));
-    let importer = Compiled::new(&engine.ctx, b"export * as namespace from ''", "node:internal/importer", 1, Goal::Module);
+    let importer =
+        Compiled::new(&engine.ctx, b"export * as namespace from ''", "node:internal/importer", 1, Goal::Module);
     engine.hooks.resolved.take();
     let (exports, evaluated) = importer?.import()?;
     engine.object([("namespace", exports.get("namespace")?), ("evaluated", evaluated)])

@@ -2,8 +2,9 @@
 
 pub fn instead_of(command: &str) -> Option<&'static str> {
     Some(match command.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "python" | "pip" | "uv" | "ruby" | "php" | "lua" | "Rscript" | "bun"
-        | "deno" => "It cannot run here. Use node, awk, sed and jq, and `office` for tables and documents",
+        "python" | "pip" | "uv" | "ruby" | "php" | "lua" | "Rscript" | "bun" | "deno" => {
+            "It cannot run here. Use node, awk, sed and jq, and `office` for tables and documents"
+        }
         "perl" => "It cannot run here. Use `sed -E`, `grep -P`, `rg -r` or awk",
         "sqlite" | "duckdb" | "mlr" | "csvsql" | "csvcut" | "csvstat" | "xsv" | "qsv" | "datamash" => {
             "Use `office query` for SQL over tables, or `awk --csv`"

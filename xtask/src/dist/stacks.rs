@@ -27,7 +27,8 @@ pub fn chain(repo: &Repo, site: &mut Site, wasm: &[u8]) -> Result<Vec<u8>> {
     else {
         bail!("the node worker has no stack pointer");
     };
-    let floor = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(top - BYTES_PER_STACK)));
+    let floor =
+        module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(top - BYTES_PER_STACK)));
     let earlier_floor = module.locals.add(ValType::I32);
 
     let signature = module.types.get(module.funcs.get(interpreter).ty()).clone();

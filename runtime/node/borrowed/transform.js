@@ -8,11 +8,7 @@ let ready;
 async function start() {
   // esbuild's browser build looks for this name, which Node lacks.
   Object.assign(globalThis, globalThis.self ? {} : { self: globalThis });
-<<<<<<< HEAD
   // It would take the `fs` that `node -e` makes global for its own, and write to the real stdout.
-=======
-  // It would also take over the global `fs` that `node -e` defines.
->>>>>>> c47fc66 (Keep esbuild from Node's own fs when it is lent natively)
   Reflect.deleteProperty(globalThis, 'fs');
   await initialize({ wasmModule: await esbuildModule(), worker: false });
 }

@@ -1,4 +1,4 @@
-// Prints the site's sizes, then Deskhand's times beside those of native Bash and of direct File System Access calls.
+// Prints the site's sizes, and Deskhand's times beside those of its peers. Arguments choose the parts.
 import assert from 'node:assert/strict';
 import { cpus, loadavg } from 'node:os';
 import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
@@ -15,25 +15,40 @@ import { WORKLOADS } from './workloads.mjs';
 const ROUNDS = 3;
 
 const files = readSite();
-printSizes();
-const browser = await launch();
-try {
-  console.log(`\nMedian of ${ROUNDS} rounds, each with a new folder and empty browser storage.`);
-  const machine = `${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}`;
-  console.log(`${machine}, Chromium ${browser.browser()?.version()}\n`);
+/** @type {Record<string, () => unknown>} */
+const PARTS = {
+  sizes: printSizes,
+  files: () => inBrowser(printFileAccess),
+  search: () => inBrowser(printSearch),
+  office: async () => printTable(['Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)'], await measureOffice(files)),
+  node: async () => printTable(['JavaScript', 'Deskhand', 'The other', 'Ratio (target)'], await measureNode(files)),
+};
+
+const chosen = process.argv.slice(2);
+assert(chosen.every((name) => name in PARTS), `The parts are ${Object.keys(PARTS).join(', ')}.`);
+console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0]}`);
+for (const name of chosen.length > 0 ? chosen : Object.keys(PARTS)) {
+  console.log();
+  await PARTS[name]();
+}
+
+/** @param {(browser: BrowserContext) => Promise<void>} print */
+async function inBrowser(print) {
+  const browser = await launch();
+  try {
+    console.log(`Chromium ${browser.browser()?.version()}: the median of ${ROUNDS} rounds, each with a new folder and empty storage.\n`);
+    await print(browser);
+  } finally {
+    await browser.close();
+  }
+}
+
+/** @param {BrowserContext} browser */
+async function printFileAccess(browser) {
   printHeader('Job', 'Deskhand', 'Native Bash', 'File System Access');
   await measureStart(browser);
   for (const workload of WORKLOADS) await measure(browser, workload);
-  await printSearch(browser);
-} finally {
-  await browser.close();
 }
-console.log();
-printHeader('Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)');
-for (const [job, ...figures] of await measureOffice(files)) printRow(job, ...figures);
-console.log();
-printHeader('JavaScript', 'Deskhand', 'The other', 'Ratio (target)');
-for (const [job, ...figures] of await measureNode(files)) printRow(job, ...figures);
 
 function printSizes() {
   printHeader('File', 'Bytes', 'With Brotli');
@@ -88,7 +103,6 @@ async function printSearch(browser) {
   const [plain, first, repeat] = /** @type {const} */ (['plain', 'first', 'repeat']).map((name) =>
     median(rounds.map((round) => round[name])),
   );
-  console.log();
   printHeader('Search 5,000 files', 'Time', 'Ratio (target)');
   printRow('Plain JavaScript, 32 at once', `${whole(plain)} ms`, '-');
   printRow('The first `rg`, and its ratio to that', `${whole(first)} ms`, `${(first / plain).toFixed(2)} (at most 1.5)`);
@@ -149,6 +163,15 @@ function printTimes(name, { deskhand, bash, direct }, operations) {
 /** @param {number[]} times */
 function median(times) {
   return times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+}
+
+/**
+ * @param {string[]} titles
+ * @param {string[][]} rows
+ */
+function printTable(titles, rows) {
+  printHeader(...titles);
+  for (const [first, ...rest] of rows) printRow(first, ...rest);
 }
 
 /** @param {string[]} titles */

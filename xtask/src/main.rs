@@ -32,7 +32,7 @@ Usage: cargo xtask TASK
             native                 The Rust tests
             js                     ESLint and TypeScript
             browser [WORD]         The site, then the files in tests/browser with WORD in their name
-  bench [--quick]                Measure file access, the shell and the site's size
+  bench [--quick] [PART]         Measure everything, or one of: sizes, files, search, office, node, npm
   llama [--quick]                Test the app against a real llama-server (needs micromamba)
 
 Each task installs what it needs, or prints the command that does.
@@ -79,9 +79,10 @@ fn run(mut args: Arguments) -> Result<()> {
             check::run(&repo, &mut tools, mode, stage.as_deref(), word.as_deref())
         }
         "bench" => {
+            let part = args.subcommand()?;
             refuse_rest(args)?;
             prepare_browser(&repo, &mut tools, mode)?;
-            tools.command("node").arg("tests/bench/main.mjs").run()
+            tools.command("node").arg("tests/bench/main.mjs").args(part).run()
         }
         "llama" => refuse_rest(args).and_then(|()| llama::run(&repo, &mut tools, mode)),
         _ => bail!("there is no task `{task}`\n\n{HELP}"),

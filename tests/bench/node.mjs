@@ -32,13 +32,18 @@ const COMPUTATIONS = {
   objects() {
     const rows = Array.from({ length: 1e5 }, (_, id) => ({ id, shop: `shop ${id % 977}`, price: (id * 7919) % 1009 }));
     const totals = new Map();
-    for (const { shop, price } of rows.sort((a, b) => a.price - b.price)) totals.set(shop, (totals.get(shop) ?? 0) + price);
+    for (const { shop, price } of rows.sort((a, b) => a.price - b.price))
+      totals.set(shop, (totals.get(shop) ?? 0) + price);
     return JSON.parse(JSON.stringify(rows)).length + totals.get('shop 5');
   },
   strings() {
     let text = '';
     for (let n = 0; n < 1e5; n++) text += `word${n % 313} `;
-    return text.replace(/\d+/g, (digits) => digits + digits).split(' ').map((word) => word.toUpperCase()).join().length;
+    return text
+      .replace(/\d+/g, (digits) => digits + digits)
+      .split(' ')
+      .map((word) => word.toUpperCase())
+      .join().length;
   },
 };
 
@@ -56,8 +61,23 @@ export async function measureNode(files) {
     const first = await timeIn(app, 'node -e 1');
     const rows = [
       ['The first `node -e 1`, with loading it', `${Math.round(first)} ms`, '-', '-'],
-      row('A warm `node -e 1`, beside the real Node', await pairs(STARTS, () => timeIn(app, 'node -e 1'), () => timeReal('1')), 2),
-      row('100,000 lines into a pipe, beside the real Node', await pairs(ROUNDS, () => timeIn(app, `node -e '${PRINTING}' | wc -l`), () => timeReal(PRINTING))),
+      row(
+        'A warm `node -e 1`, beside the real Node',
+        await pairs(
+          STARTS,
+          () => timeIn(app, 'node -e 1'),
+          () => timeReal('1'),
+        ),
+        2,
+      ),
+      row(
+        '100,000 lines into a pipe, beside the real Node',
+        await pairs(
+          ROUNDS,
+          () => timeIn(app, `node -e '${PRINTING}' | wc -l`),
+          () => timeReal(PRINTING),
+        ),
+      ),
     ];
     const evaluate = await loadOtherQuickJs(browser, app);
     for (const [name, computation] of Object.entries(COMPUTATIONS)) {
@@ -65,7 +85,13 @@ export async function measureNode(files) {
       const wanted = computation();
       const timeOf = (/** @type {string} */ json) => (assert.equal(JSON.parse(json)[0], wanted), JSON.parse(json)[1]);
       const ours = async () => timeOf(await app.sh(`node -p "$(cat <<'END'\n${source}\nEND\n)"`));
-      rows.push(row(`Computing with ${name}, beside quickjs-emscripten`, await pairs(ROUNDS, ours, async () => timeOf(await evaluate(source))), 1.3));
+      rows.push(
+        row(
+          `Computing with ${name}, beside quickjs-emscripten`,
+          await pairs(ROUNDS, ours, async () => timeOf(await evaluate(source))),
+          1.3,
+        ),
+      );
     }
     await app.close();
     return rows;

@@ -68,7 +68,11 @@ test('recursion goes as deep as in Node, and beyond that is an error that a scri
   const sum = 'const sum = (n) => (n ? n + sum(n - 1) : Number(fs.readFileSync("bottom.txt"))); sum(9000) + sum(9000)';
   assert.equal(await app.sh(`node -p '${sum}'`), '81009014\n');
   for (const [name, code] of Object.entries(ENDLESS)) {
-    assert.equal(await app.sh(`node -e 'try { ${code} } catch (error) { console.log(error.name) }'`), 'RangeError\n', name);
+    assert.equal(
+      await app.sh(`node -e 'try { ${code} } catch (error) { console.log(error.name) }'`),
+      'RangeError\n',
+      name,
+    );
   }
 });
 

@@ -15,7 +15,10 @@ const SCRIPTS = {
     `node -e 'for (;;) fs.writeSync(1, "y\\n")' 2>/tmp/error | head -n 2; grep -c -m 1 EPIPE /tmp/error`,
     'y\ny\n1\n',
   ],
-  'an endless input ends with its reader': [`yes | node -e 'process.stdin.once("data", () => process.exit(3))'; echo $?`, '3\n'],
+  'an endless input ends with its reader': [
+    `yes | node -e 'process.stdin.once("data", () => process.exit(3))'; echo $?`,
+    '3\n',
+  ],
   'a writer waits for a slow reader': [
     `node -e 'for (let n = 0; n < 100; n++) fs.writeSync(1, "x".repeat(1e5)); fs.writeFileSync("written", "")' |
       { sleep 1; ls written 2>/dev/null; wc -c; }`,
@@ -49,8 +52,14 @@ const SCRIPTS = {
     node -e 'child_process.fork("double.js").on("message", console.log).send(21)' | head -n 1`,
     '42\n',
   ],
-  'a script runs by its first line': [`printf '#!/usr/bin/env node\\nconsole.log(process.argv[2])' > run; chmod +x run; ./run hi`, 'hi\n'],
-  "dates are in the browser's zone": [`node -p '[0, 6].map((month) => new Date(2024, month).getTimezoneOffset())'`, '[ 300, 240 ]\n'],
+  'a script runs by its first line': [
+    `printf '#!/usr/bin/env node\\nconsole.log(process.argv[2])' > run; chmod +x run; ./run hi`,
+    'hi\n',
+  ],
+  "dates are in the browser's zone": [
+    `node -p '[0, 6].map((month) => new Date(2024, month).getTimezoneOffset())'`,
+    '[ 300, 240 ]\n',
+  ],
   'esbuild runs in the same worker': [`echo 'let a: number = 1' | esbuild --loader=ts`, 'let a = 1;\n'],
 };
 

@@ -16,7 +16,10 @@ let nextId = 1;
 function deliver({ name, args, done }, { code, result }, bytes) {
   if (code) return done({ code });
   if (name === 'read') args[1].set(bytes.subarray(0, result), args[2]);
-  return done(null, name.endsWith('stat') ? { ...result, isDirectory: () => (result.mode & 0o170000) === 0o040000 } : result);
+  return done(
+    null,
+    name.endsWith('stat') ? { ...result, isDirectory: () => (result.mode & 0o170000) === 0o040000 } : result,
+  );
 }
 
 /** @param {{ id?: number, launch?: Launch, answers?: Answer[], stop?: boolean }} request @param {Uint8Array} bytes */

@@ -20,20 +20,28 @@ const cache = new Map();
 
 /** @param {any} locale */
 function describeLocale(locale) {
-  const fields = `${LOCALE_FIELDS} ${LOCALE_DETAILS}`.split(' ').map((name) =>
-    [name, locale[name] ?? locale[`get${name[0].toUpperCase()}${name.slice(1)}`]?.()]);
-  return { ...Object.fromEntries(fields), tag: `${locale}`, maximal: `${locale.maximize()}`, minimal: `${locale.minimize()}` };
+  const fields = `${LOCALE_FIELDS} ${LOCALE_DETAILS}`
+    .split(' ')
+    .map((name) => [name, locale[name] ?? locale[`get${name[0].toUpperCase()}${name.slice(1)}`]?.()]);
+  return {
+    ...Object.fromEntries(fields),
+    tag: `${locale}`,
+    maximal: `${locale.maximize()}`,
+    minimal: `${locale.minimize()}`,
+  };
 }
 
 /** @type {Map<string, (...args: any[]) => unknown>} */
-const FUNCTIONS = new Map(/** @type {[string, (...args: any[]) => unknown][]} */ ([
-  ['getCanonicalLocales', (locales) => Intl.getCanonicalLocales(locales)],
-  ['supportedValuesOf', (key) => Intl.supportedValuesOf(key)],
-  ['supportedLocalesOf', (type, locales, options) => CLASSES.get(type)?.[0].supportedLocalesOf(locales, options)],
-  ['Locale', (tag, options) => describeLocale(new Intl.Locale(tag, options))],
-  ['toLocaleLowerCase', (text, locales) => `${text}`.toLocaleLowerCase(locales)],
-  ['toLocaleUpperCase', (text, locales) => `${text}`.toLocaleUpperCase(locales)],
-]));
+const FUNCTIONS = new Map(
+  /** @type {[string, (...args: any[]) => unknown][]} */ ([
+    ['getCanonicalLocales', (locales) => Intl.getCanonicalLocales(locales)],
+    ['supportedValuesOf', (key) => Intl.supportedValuesOf(key)],
+    ['supportedLocalesOf', (type, locales, options) => CLASSES.get(type)?.[0].supportedLocalesOf(locales, options)],
+    ['Locale', (tag, options) => describeLocale(new Intl.Locale(tag, options))],
+    ['toLocaleLowerCase', (text, locales) => `${text}`.toLocaleLowerCase(locales)],
+    ['toLocaleUpperCase', (text, locales) => `${text}`.toLocaleUpperCase(locales)],
+  ]),
+);
 
 /** JSON has no NaN, -0 or BigInt, so numbers come as text. @param {any} arg */
 const revive = (arg) => (arg?.bigint ? BigInt(arg.bigint) : arg?.number ? Number(arg.number) : (arg ?? undefined));

@@ -51,6 +51,8 @@ export class CallTracker {
   verify() {
     const [first, second] = this.report();
     if (!first) return;
-    throw new AssertionError({ message: second ? 'Functions were not called the expected number of times' : first.message });
+    throw new AssertionError({
+      message: second ? 'Functions were not called the expected number of times' : first.message,
+    });
   }
 }

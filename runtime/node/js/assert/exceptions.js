@@ -1,7 +1,7 @@
 // The assertions about what code throws or rejects with.
 import host from '#host';
 import { isDeepStrictEqual } from '../internal/equality.js';
-import { invalidType, nodeError } from '../internal/errors.js';
+import { describe, invalidType, nodeError } from '../internal/errors.js';
 import { raise } from './error.js';
 import { describeFailure, inspect } from './message.js';
 
@@ -29,7 +29,7 @@ async function settle(source) {
   const promise = typeof source === 'function' ? source() : source;
   if (!isThenable(promise)) {
     if (promise === source) throw invalidType('promiseFn', ['function', 'Promise'], source);
-    const got = promise?.constructor?.name ? `instance of ${promise.constructor.name}` : `type ${typeof promise}`;
+    const got = describe(promise);
     const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${got}.`;
     throw nodeError(TypeError, 'ERR_INVALID_RETURN_VALUE', message);
   }

@@ -42,13 +42,17 @@ function swap(bytes, size) {
   return bytes;
 }
 
+/** @this {Uint8Array} @param {any} [encoding] @param {any} [start] @param {any} [end] */
+function toString(encoding, start, end) {
+  const last = end === undefined ? this.length : Math.trunc(end) || 0;
+  const bytes = part(this, Math.max(0, Math.trunc(start) || 0), last);
+  return bytes.length ? host.decode(bytes, encodingNamed(encoding)) : '';
+}
+
 /** @type {Record<string, (this: Uint8Array, ...args: any[]) => any>} */
 export const methods = {
-  toString(encoding, start, end) {
-    const last = end === undefined ? this.length : Math.trunc(end) || 0;
-    const bytes = part(this, Math.max(0, Math.trunc(start) || 0), last);
-    return bytes.length ? host.decode(bytes, encodingNamed(encoding)) : '';
-  },
+  toString,
+  toLocaleString: toString,
   write(text, offset, length, encoding) {
     if (typeof text !== 'string') throw invalidType('string', 'string', text);
     if (typeof offset === 'string' && length === undefined) [offset, encoding] = [0, offset];
@@ -70,14 +74,16 @@ export const methods = {
   equals(other) {
     return checkBytes(other, 'otherBuffer').length === this.length && compareBytes(this, other) === 0;
   },
-  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = this.length) {
+  compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = undefined) {
     checkBytes(target, 'target');
+    sourceEnd ??= this.length;
     return compareBytes(
       part(this, checkInteger(sourceStart, 'sourceStart'), checkInteger(sourceEnd, 'sourceEnd', 0, this.length)),
       part(target, checkInteger(targetStart, 'targetStart'), checkInteger(targetEnd, 'targetEnd', 0, target.length)),
     );
   },
-  copy(target, targetStart, sourceStart, sourceEnd = this.length) {
+  copy(target, targetStart, sourceStart, sourceEnd) {
+    sourceEnd ??= this.length;
     if (!ArrayBuffer.isView(target)) checkBytes(target, 'target');
     const to = position(targetStart, 'targetStart');
     const from = position(sourceStart, 'sourceStart');
@@ -124,14 +130,12 @@ export const methods = {
   },
 };
 
-methods.toLocaleString = methods.toString;
-
 // Undocumented, but parsers of binary formats call them for speed.
 for (const encoding of ['ascii', 'base64', 'base64url', 'latin1', 'hex', 'ucs2', 'utf8']) {
   methods[`${encoding}Slice`] = function (start, end) {
-    return methods.toString.call(this, encoding, start, end);
+    return toString.call(this, encoding, start, end);
   };
-  methods[`${encoding}Write`] = function (text, offset = 0, length = this.length) {
+  methods[`${encoding}Write`] = function (text, offset = 0, length = Infinity) {
     return methods.write.call(this, text, offset, Math.min(length, this.length), encoding);
   };
 }

@@ -70,15 +70,18 @@ export function spawnSync(file, args, given) {
   const command = commandOf(file, args, given);
   const { options } = command;
   const slots = slotsOf(options.stdio);
-  if (slots.some(({ isChannel }) => isChannel)) throw nodeError(Error, 'ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
-  if (slots.some(({ stream }) => stream)) throw invalidValue('stdio', options.stdio, 'cannot hold a stream in a blocking call');
+  if (slots.some(({ isChannel }) => isChannel))
+    throw nodeError(Error, 'ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
+  if (slots.some(({ stream }) => stream))
+    throw invalidValue('stdio', options.stdio, 'cannot hold a stream in a blocking call');
   let input = slots[0].file === undefined ? undefined : operations.readFile(slots[0].file);
   if (options.input !== undefined && options.input !== null) {
     input = toBytes(options.input, 'options.stdio[0]', options.encoding);
     slots[0] = { toHost: 'pipe' };
   }
   const child = launch(command, slots, 'spawnSync');
-  if (child instanceof Error) return { error: child, status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
+  if (child instanceof Error)
+    return { error: child, status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
   const { status, failure, chunks } = attend(child, slots, input, options);
   const output = slots.map((slot, index) => {
     if (index === 0 || slot.toHost !== 'pipe' || slot.file !== undefined) return null;
@@ -107,7 +110,11 @@ function outputOrFailure(result, commandLine, options) {
 /** @param {string} file @param {any} [args] @param {unknown} [options] */
 export function execFileSync(file, args, options) {
   const words = Array.isArray(args) ? args : [];
-  return outputOrFailure(spawnSync(file, args, options), [file, ...words].join(' '), Array.isArray(args) ? options : (args ?? options));
+  return outputOrFailure(
+    spawnSync(file, args, options),
+    [file, ...words].join(' '),
+    Array.isArray(args) ? options : (args ?? options),
+  );
 }
 
 /** @param {string} command @param {{ shell?: string }} [options] */

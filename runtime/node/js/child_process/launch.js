@@ -33,7 +33,8 @@ export function commandOf(file, args, options) {
 
 /** @param {unknown} signal */
 export function signalNamed(signal) {
-  const name = typeof signal === 'string' ? signal.toUpperCase() : Object.keys(signals).find((key) => signals[key] === signal);
+  const name =
+    typeof signal === 'string' ? signal.toUpperCase() : Object.keys(signals).find((key) => signals[key] === signal);
   if (!name || !(name in signals)) throw nodeError(TypeError, 'ERR_UNKNOWN_SIGNAL', `Unknown signal: ${signal}`);
   return name;
 }
@@ -46,7 +47,8 @@ function slotOf(choice, index) {
   if (choice === 'inherit') return { toHost: index };
   if (choice === 'ipc') return { toHost: 'pipe', isChannel: true };
   const fd = typeof choice === 'number' ? choice : choice.fd;
-  if (typeof fd === 'number') return pipeOf(fd) === undefined ? { toHost: 'pipe', file: fd } : { toHost: Number(pipeOf(fd)) };
+  if (typeof fd === 'number')
+    return pipeOf(fd) === undefined ? { toHost: 'pipe', file: fd } : { toHost: Number(pipeOf(fd)) };
   if (typeof choice.pipe === 'function') return { toHost: 'pipe', stream: choice };
   throw invalidValue('stdio', choice);
 }
@@ -76,7 +78,13 @@ export function launch(command, slots, call) {
   const cwd = resolve(pathText(options.cwd || '.', 'options.cwd'));
   try {
     if (!host.call('stat', cwd)?.isDirectory) return launchError(command, 'ENOENT', call);
-    return host.call('launch', [file, ...args], cwd, env, slots.map(({ toHost }) => toHost));
+    return host.call(
+      'launch',
+      [file, ...args],
+      cwd,
+      env,
+      slots.map(({ toHost }) => toHost),
+    );
   } catch (error) {
     return launchError(command, /** @type {any} */ (error).code, call);
   }

@@ -29,7 +29,9 @@ export class KeyObject {
 
   /** @param {{ format?: string }} [options] @returns {any} */
   export(options) {
-    return options?.format === 'jwk' ? { kty: 'oct', k: this.#secret.toString('base64url') } : Buffer.from(this.#secret);
+    return options?.format === 'jwk'
+      ? { kty: 'oct', k: this.#secret.toString('base64url') }
+      : Buffer.from(this.#secret);
   }
 
   /** @param {KeyObject} other */
@@ -56,7 +58,8 @@ function hasherNamed(name) {
   const text = checkString(name, 'algorithm');
   const found = findAlgorithm(text);
   if (found) return hasher(found);
-  if (/^(shake|sm3)/i.test(text)) throw unsupported(`The hash ${text}`, `Use one of ${Object.keys(BLOCK_SIZES).join(', ')}.`);
+  if (/^(shake|sm3)/i.test(text))
+    throw unsupported(`The hash ${text}`, `Use one of ${Object.keys(BLOCK_SIZES).join(', ')}.`);
   throw new Error('Digest method not supported');
 }
 
@@ -77,7 +80,8 @@ const transformOnDemand = new Proxy(
   {},
   {
     get(plain, key, receiver) {
-      if (key in plain || typeof key === 'symbol' || key === 'then' || !Object.hasOwn(receiver, STATE)) return Reflect.get(plain, key);
+      if (key in plain || typeof key === 'symbol' || key === 'then' || !Object.hasOwn(receiver, STATE))
+        return Reflect.get(plain, key);
       const { Transform } = host.builtin('stream');
       if (!Object.hasOwn(receiver, '_readableState') && !starting.has(receiver)) {
         starting.add(receiver);
@@ -125,7 +129,11 @@ Object.setPrototypeOf(Digester.prototype, transformOnDemand);
 export class Hash extends Digester {
   /** @param {unknown} algorithm */
   constructor(algorithm) {
-    super(typeof algorithm === 'object' && algorithm && Object.hasOwn(algorithm, STATE) ? unfinished(algorithm).copy() : hasherNamed(algorithm));
+    super(
+      typeof algorithm === 'object' && algorithm && Object.hasOwn(algorithm, STATE)
+        ? unfinished(algorithm).copy()
+        : hasherNamed(algorithm),
+    );
   }
 
   copy() {
@@ -141,4 +149,5 @@ export class Hmac extends Digester {
 }
 
 /** @param {unknown} algorithm @param {unknown} data */
-export const hash = (algorithm, data, encoding = 'hex') => encoded(digestWith(hasherNamed(algorithm), toBytes(data, 'input')), encoding);
+export const hash = (algorithm, data, encoding = 'hex') =>
+  encoded(digestWith(hasherNamed(algorithm), toBytes(data, 'input')), encoding);

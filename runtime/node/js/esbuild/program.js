@@ -67,7 +67,12 @@ export class Program {
 
   /** @param {object} request */
   #step(request) {
-    const reply = host.call('borrow', 'esbuild', JSON.stringify({ id: this.#id, ...request }), concatenate(this.#bytesRead.splice(0)));
+    const reply = host.call(
+      'borrow',
+      'esbuild',
+      JSON.stringify({ id: this.#id, ...request }),
+      concatenate(this.#bytesRead.splice(0)),
+    );
     const { id, calls, status, wakeInMs } = JSON.parse(reply.json);
     this.#id = id;
     let written = reply.bytes;

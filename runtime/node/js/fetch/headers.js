@@ -12,7 +12,8 @@ function keyOf(method, name) {
 /** @param {string} method @param {unknown} value */
 function valueOf(method, value) {
   const text = `${value}`.replace(/^[\t\n\r ]+|(?<![\t\n\r ])[\t\n\r ]+$/g, '');
-  if (/[\0\r\n\u0100-\uffff]/.test(text)) throw new TypeError(`Headers.${method}: "${text}" is an invalid header value.`);
+  if (/[\0\r\n\u0100-\uffff]/.test(text))
+    throw new TypeError(`Headers.${method}: "${text}" is an invalid header value.`);
   return text;
 }
 
@@ -30,9 +31,11 @@ export class Headers {
 
   /** @param {any} [init] */
   constructor(init = {}) {
-    if (Object(init) !== init) throw new TypeError('Headers constructor: the argument must be a record or a list of pairs.');
+    if (Object(init) !== init)
+      throw new TypeError('Headers constructor: the argument must be a record or a list of pairs.');
     for (const pair of init[Symbol.iterator] ? init : Object.entries(init)) {
-      if (pair.length !== 2) throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
+      if (pair.length !== 2)
+        throw new TypeError(`Headers constructor: expected name/value pair to be length 2, found ${pair.length}.`);
       this.append(pair[0], pair[1]);
     }
   }
@@ -50,7 +53,9 @@ export class Headers {
   }
 
   /** @param {unknown} name */
-  delete(name) { this.#changeable.delete(keyOf('delete', name)); }
+  delete(name) {
+    this.#changeable.delete(keyOf('delete', name));
+  }
 
   /** @param {unknown} name */
   get(name) {
@@ -59,17 +64,24 @@ export class Headers {
   }
 
   /** @param {unknown} name */
-  has(name) { return this.#fields.has(keyOf('has', name)); }
+  has(name) {
+    return this.#fields.has(keyOf('has', name));
+  }
 
   /** @param {unknown} name @param {unknown} value */
-  set(name, value) { this.#changeable.set(keyOf('set', name), { name: `${name}`, values: [valueOf('set', value)] }); }
+  set(name, value) {
+    this.#changeable.set(keyOf('set', name), { name: `${name}`, values: [valueOf('set', value)] });
+  }
 
-  getSetCookie() { return [...(this.#fields.get('set-cookie')?.values ?? [])]; }
+  getSetCookie() {
+    return [...(this.#fields.get('set-cookie')?.values ?? [])];
+  }
 
   /** @returns {Generator<[string, string]>} */
   *entries() {
     for (const key of [...this.#fields.keys()].sort()) {
-      for (const value of key === 'set-cookie' ? this.getSetCookie() : [this.get(key)]) if (value !== null) yield [key, value];
+      for (const value of key === 'set-cookie' ? this.getSetCookie() : [this.get(key)])
+        if (value !== null) yield [key, value];
     }
   }
 

@@ -5,8 +5,15 @@ import { Body, addBodyMethods, extract } from './body.js';
 import { Headers, isToken } from './headers.js';
 
 const DEFAULTS = {
-  destination: '', referrer: 'about:client', referrerPolicy: '', mode: 'cors', credentials: 'same-origin',
-  cache: 'default', redirect: 'follow', integrity: '', keepalive: false,
+  destination: '',
+  referrer: 'about:client',
+  referrerPolicy: '',
+  mode: 'cors',
+  credentials: 'same-origin',
+  cache: 'default',
+  redirect: 'follow',
+  integrity: '',
+  keepalive: false,
 };
 
 /** @param {unknown} input */
@@ -32,7 +39,12 @@ export class Request {
 
   static {
     for (const name of ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal']) {
-      Object.defineProperty(this.prototype, name, { get() { return this.#fields[name]; }, configurable: true });
+      Object.defineProperty(this.prototype, name, {
+        get() {
+          return this.#fields[name];
+        },
+        configurable: true,
+      });
     }
     addBodyMethods(this, (request) => request.#body);
   }
@@ -42,25 +54,40 @@ export class Request {
     const original = input instanceof Request ? input : undefined;
     const choose = (/** @type {string} */ name) => init?.[name] ?? (original && original.#fields[name]);
     const url = absoluteUrl(original ? original.#fields.url : input);
-    if (url.username || url.password) throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
+    if (url.username || url.password)
+      throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
     const method = normalMethod(`${choose('method') ?? 'GET'}`);
     const headers = new Headers(choose('headers'));
     const settings = Object.entries(DEFAULTS).map(([name, value]) => [name, choose(name) ?? value]);
-    this.#fields = { ...Object.fromEntries(settings), method, url: url.href, headers, signal: choose('signal') ?? AbortSignal.any([]) };
+    this.#fields = {
+      ...Object.fromEntries(settings),
+      method,
+      url: url.href,
+      headers,
+      signal: choose('signal') ?? AbortSignal.any([]),
+    };
     if (!/^(follow|manual|error)$/.test(this.#fields.redirect)) {
-      throw new TypeError(`Request constructor: ${this.#fields.redirect} is not an accepted type. Expected one of follow, manual, error.`);
+      throw new TypeError(
+        `Request constructor: ${this.#fields.redirect} is not an accepted type. Expected one of follow, manual, error.`,
+      );
     }
 
     const { source, type } = extract(init?.body);
     /** @type {Body} */
     this.#body = new Body(source ?? (original ? original.#body.take() : null));
-    if (this.#body.source && /^(GET|HEAD)$/.test(method)) throw new TypeError('Request with GET/HEAD method cannot have body.');
-    if (source && !ArrayBuffer.isView(source) && !init?.duplex) throw new TypeError('RequestInit: duplex option is required when sending a body.');
+    if (this.#body.source && /^(GET|HEAD)$/.test(method))
+      throw new TypeError('Request with GET/HEAD method cannot have body.');
+    if (source && !ArrayBuffer.isView(source) && !init?.duplex)
+      throw new TypeError('RequestInit: duplex option is required when sending a body.');
     if (type && !headers.has('content-type')) headers.set('content-type', type);
   }
 
-  get duplex() { return 'half'; }
+  get duplex() {
+    return 'half';
+  }
 
-  clone() { return new Request(this.#fields.url, { ...this.#fields, body: this.#body.share(), duplex: 'half' }); }
+  clone() {
+    return new Request(this.#fields.url, { ...this.#fields, body: this.#body.share(), duplex: 'half' });
+  }
 }
 expose(Request, 'Request', ['method', 'url', 'headers', ...Object.keys(DEFAULTS), 'signal']);

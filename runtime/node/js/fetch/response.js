@@ -17,7 +17,12 @@ export class Response {
 
   static {
     for (const name of ['type', 'url', 'redirected', 'status', 'statusText', 'headers']) {
-      Object.defineProperty(this.prototype, name, { get() { return this.#fields[name]; }, configurable: true });
+      Object.defineProperty(this.prototype, name, {
+        get() {
+          return this.#fields[name];
+        },
+        configurable: true,
+      });
     }
     addBodyMethods(this, (response) => response.#body);
     received = (fields, bytes) => {
@@ -31,16 +36,27 @@ export class Response {
   /** @param {unknown} [body] @param {{ status?: number, statusText?: string, headers?: unknown } | null} [init] */
   constructor(body = null, init = undefined) {
     const status = Math.trunc(init?.status ?? 200);
-    if (!(status >= 200 && status <= 599)) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+    if (!(status >= 200 && status <= 599))
+      throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
     const { source, type } = extract(body);
-    if (source && hasNoBody(status)) throw new TypeError(`Response constructor: Invalid response status code ${status}`);
+    if (source && hasNoBody(status))
+      throw new TypeError(`Response constructor: Invalid response status code ${status}`);
     const headers = new Headers(init?.headers);
     if (type && !headers.has('content-type')) headers.set('content-type', type);
-    this.#fields = { type: 'default', url: '', redirected: false, status, statusText: `${init?.statusText ?? ''}`, headers };
+    this.#fields = {
+      type: 'default',
+      url: '',
+      redirected: false,
+      status,
+      statusText: `${init?.statusText ?? ''}`,
+      headers,
+    };
     this.#body = new Body(source);
   }
 
-  static error() { return received({ type: 'error', status: 0 }); }
+  static error() {
+    return received({ type: 'error', status: 0 });
+  }
 
   /** @param {unknown} url */
   static redirect(url, status = 302) {
@@ -57,7 +73,9 @@ export class Response {
     return new Response(text, { status: init?.status, statusText: init?.statusText, headers });
   }
 
-  get ok() { return this.#fields.status >= 200 && this.#fields.status < 300; }
+  get ok() {
+    return this.#fields.status >= 200 && this.#fields.status < 300;
+  }
 
   clone() {
     const copy = new Response();
@@ -66,4 +84,14 @@ export class Response {
     return copy;
   }
 }
-expose(Response, 'Response', ['status', 'statusText', 'headers', 'body', 'bodyUsed', 'ok', 'redirected', 'type', 'url']);
+expose(Response, 'Response', [
+  'status',
+  'statusText',
+  'headers',
+  'body',
+  'bodyUsed',
+  'ok',
+  'redirected',
+  'type',
+  'url',
+]);

@@ -64,7 +64,9 @@ export class Contents {
   /** Removes or replaces a path. Those who have it open keep its bytes. @param {string} path @param {() => void} remove */
   static removing(path, remove) {
     const affected = [...open.values()].filter((contents) => isWithin(contents.path, path));
-    const kept = affected.map(({ path: name }) => (host.call('stat', name)?.size ? host.call('read', name) : undefined));
+    const kept = affected.map(({ path: name }) =>
+      host.call('stat', name)?.size ? host.call('read', name) : undefined,
+    );
     remove();
     affected.forEach((contents, at) => {
       open.delete(contents.path);

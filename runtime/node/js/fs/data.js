@@ -40,7 +40,10 @@ export function read(fd, buffer, ...args) {
 export function write(fd, data, ...args) {
   const { bytes, position } = ArrayBuffer.isView(data)
     ? rangeOf(data, args)
-    : { bytes: toBytes(data, 'buffer', args[1]), position: typeof args[0] === 'number' ? positionOf(args[0]) : undefined };
+    : {
+        bytes: toBytes(data, 'buffer', args[1]),
+        position: typeof args[0] === 'number' ? positionOf(args[0]) : undefined,
+      };
   opened(fd, 'write').write(bytes, position);
   return bytes.length;
 }
@@ -73,7 +76,8 @@ function withDescriptor(file, flag, mode, use) {
 /** @param {unknown} file @param {unknown} flag */
 function readBytes(file, flag) {
   const place = typeof file !== 'number' && flag === 'r' ? new Place(file, 'open') : undefined;
-  if (!place || deviceAt(place.absolute)) return withDescriptor(file, flag, undefined, (fd) => opened(fd, 'read').readToEnd());
+  if (!place || deviceAt(place.absolute))
+    return withDescriptor(file, flag, undefined, (fd) => opened(fd, 'read').readToEnd());
   try {
     return place.call('read');
   } catch (error) {

@@ -6,7 +6,9 @@ import { optionsOf } from '../internal/fs-operations.js';
 
 /** Whether data is a stream or another series of pieces. @param {any} data */
 export const comesInPieces = (data) =>
-  typeof data === 'object' && !ArrayBuffer.isView(data) && Boolean(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+  typeof data === 'object' &&
+  !ArrayBuffer.isView(data) &&
+  Boolean(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
 
 export class FileHandle extends EventEmitter {
   #fd;

@@ -37,7 +37,8 @@ function statOrNothing(path, syscall, options) {
   try {
     return statAt(new Place(path, syscall), options);
   } catch (error) {
-    if (options?.throwIfNoEntry === false && ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error).code)) return undefined;
+    if (options?.throwIfNoEntry === false && ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error).code))
+      return undefined;
     throw error;
   }
 }

@@ -19,7 +19,8 @@ const FIRST_DESCRIPTOR = 17;
 /** @param {unknown} flags */
 function flagsOf(flags) {
   if (typeof flags === 'number') return flags;
-  if (typeof flags !== 'string' || !/^(?:r|rs|sr|w|wx|xw|a|ax|xa|as|sa)\+?$/.test(flags)) throw invalidValue('flags', flags);
+  if (typeof flags !== 'string' || !/^(?:r|rs|sr|w|wx|xw|a|ax|xa|as|sa)\+?$/.test(flags))
+    throw invalidValue('flags', flags);
   const access = flags.includes('+') ? O_RDWR : flags.includes('r') ? O_RDONLY : O_WRONLY;
   const creation = flags.includes('w') ? O_CREAT | O_TRUNC : flags.includes('a') ? O_CREAT | O_APPEND : 0;
   return access | creation | (flags.includes('x') ? O_EXCL : 0);
@@ -61,7 +62,11 @@ export class OpenFile {
   stat(options) {
     const { path, isRemoved } = this.contents;
     const found = (!isRemoved && host.call('stat', path)) || undefined;
-    return statsOf(path, found ?? { isDirectory: false, size: this.contents.size, modifiedMs: 0, mode: 0o644 }, options);
+    return statsOf(
+      path,
+      found ?? { isDirectory: false, size: this.contents.size, modifiedMs: 0, mode: 0o644 },
+      options,
+    );
   }
 }
 
@@ -85,7 +90,7 @@ export class OpenStream {
   readToEnd() {
     if (this.produce(1).length) throw fileError('EFBIG', 'read');
     const chunks = [];
-    for (let bytes; (bytes = this.read(Infinity)).length; ) chunks.push(bytes);
+    for (let bytes; (bytes = this.read(Infinity)).length;) chunks.push(bytes);
     return Buffer.concat(chunks);
   }
 
@@ -120,7 +125,9 @@ export function deviceAt(path) {
   if (/^fd\/\d+$/.test(name)) return new OpenStream(Number(name.slice('fd/'.length)));
   if (name === 'null') return new OpenStream(undefined);
   if (name === 'zero') return new OpenStream(undefined, (length) => new Uint8Array(length));
-  return name === 'urandom' || name === 'random' ? new OpenStream(undefined, (length) => host.random(length)) : undefined;
+  return name === 'urandom' || name === 'random'
+    ? new OpenStream(undefined, (length) => host.random(length))
+    : undefined;
 }
 
 /** @type {Map<number, OpenFile | OpenStream>} */

@@ -24,7 +24,7 @@ export class Dirent {
     this.name = name;
     this.parentPath = parentPath;
     this.path = parentPath;
-    this[TYPE] = type;
+    Object.assign(this, { [TYPE]: type });
   }
 }
 

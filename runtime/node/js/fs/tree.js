@@ -23,7 +23,9 @@ export function readdir(path, options, syscall = 'scandir') {
     for (const [name, isDirectory] of place.call('names').sort(([a], [b]) => (a < b ? -1 : 1))) {
       const inner = folder ? `${folder}/${name}` : name;
       const type = isDirectory ? constants.UV_DIRENT_DIR : constants.UV_DIRENT_FILE;
-      entries.push(withFileTypes ? new Dirent(encodeName(name, encoding), type, place.given) : encodeName(inner, encoding));
+      entries.push(
+        withFileTypes ? new Dirent(encodeName(name, encoding), type, place.given) : encodeName(inner, encoding),
+      );
       if (recursive && isDirectory) folders.push(inner);
     }
   }

@@ -21,7 +21,12 @@ function intoColumns(context, entries, list) {
 
   const typicalCell = Math.max(cell - 3 - Math.sqrt(cell - total / entries.length), 1);
   const squareColumns = Math.round(Math.sqrt(2.5 * typicalCell * items.length) / typicalCell);
-  const columns = Math.min(squareColumns, Math.floor((context.breakLength - context.indent) / cell), context.compact * 4, 15);
+  const columns = Math.min(
+    squareColumns,
+    Math.floor((context.breakLength - context.indent) / cell),
+    context.compact * 4,
+    15,
+  );
   if (columns <= 1) return entries;
 
   const columnWidths = Array(columns).fill(0);
@@ -29,11 +34,16 @@ function intoColumns(context, entries, list) {
   const isNumeric = entries.every((_, at) => typeof list[at] === 'number' || typeof list[at] === 'bigint');
   const rows = [];
   for (let start = 0; start < items.length; start += columns) {
-    rows.push(items.slice(start, start + columns).map((item, column, row) => {
-      const padding = ' '.repeat(columnWidths[column] - widths[start + column]);
-      if (column === row.length - 1) return isNumeric ? padding + item : item;
-      return isNumeric ? `${padding}${item}, ` : `${item}, ${padding}`;
-    }).join(''));
+    rows.push(
+      items
+        .slice(start, start + columns)
+        .map((item, column, row) => {
+          const padding = ' '.repeat(columnWidths[column] - widths[start + column]);
+          if (column === row.length - 1) return isNumeric ? padding + item : item;
+          return isNumeric ? `${padding}${item}, ` : `${item}, ${padding}`;
+        })
+        .join(''),
+    );
   }
   return rows.concat(entries.slice(items.length));
 }

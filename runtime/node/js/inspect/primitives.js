@@ -7,11 +7,12 @@
 const SHORT_ESCAPES = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\' };
 
 /** @param {string} text */
-export const escapeControls = (text) => text.replace(/[\0-\x1f\\\x7f-\x9f\p{Cs}]/gu, (character) => {
-  const code = character.charCodeAt(0);
-  const hex = code.toString(16).padStart(2, '0');
-  return SHORT_ESCAPES[character] ?? (code > 0xff ? `\\u${hex}` : `\\x${hex.toUpperCase()}`);
-});
+export const escapeControls = (text) =>
+  text.replace(/[\0-\x1f\\\x7f-\x9f\p{Cs}]/gu, (character) => {
+    const code = character.charCodeAt(0);
+    const hex = code.toString(16).padStart(2, '0');
+    return SHORT_ESCAPES[character] ?? (code > 0xff ? `\\u${hex}` : `\\x${hex.toUpperCase()}`);
+  });
 
 /** In the first kind of quotes that the text lacks. @param {string} text */
 export function quote(text) {
@@ -40,7 +41,9 @@ function showString(context, text, stylize) {
   const kept = excess > 0 ? text.slice(0, context.maxStringLength) : text;
   const isLong = context.compact !== true && kept.length > 16 && kept.length > context.breakLength - context.indent - 4;
   const lines = (isLong ? kept.split(/(?<=\n)/) : [kept]).map((line) => stylize(quote(line), 'string'));
-  return lines.join(` +\n${' '.repeat(context.indent + 2)}`) + (excess > 0 ? `... ${plural(excess, 'more character')}` : '');
+  return (
+    lines.join(` +\n${' '.repeat(context.indent + 2)}`) + (excess > 0 ? `... ${plural(excess, 'more character')}` : '')
+  );
 }
 
 /** @param {Context} context @param {any} value */
@@ -49,5 +52,8 @@ export function showPrimitive(context, value, stylize = context.stylize) {
   if (type === 'string') return showString(context, value, stylize);
   if (type !== 'number' && type !== 'bigint') return stylize(String(value), type);
   const digits = Object.is(value, -0) ? '-0' : `${value}`;
-  return stylize((context.numericSeparator ? separateThousands(digits) : digits) + (type === 'bigint' ? 'n' : ''), type);
+  return stylize(
+    (context.numericSeparator ? separateThousands(digits) : digits) + (type === 'bigint' ? 'n' : ''),
+    type,
+  );
 }

@@ -77,17 +77,25 @@ function functionLabel(context, { value, kind, className, tag }) {
     const name = (Object.hasOwn(value, 'name') && value.name) || '(anonymous)';
     const parent = className === null ? '[null prototype]' : Object.getPrototypeOf(value).name;
     const unusual = className !== null && className !== 'Function' ? ` [${className}]` : '';
-    return context.stylize(`[class ${String(name)}${unusual}${tagged}${parent ? ` extends ${parent}` : ''}]`, 'special');
+    return context.stylize(
+      `[class ${String(name)}${unusual}${tagged}${parent ? ` extends ${parent}` : ''}]`,
+      'special',
+    );
   }
   const type = kind.endsWith('Function') ? kind : 'Function';
   const name = value.name === '' ? ' (anonymous)' : `: ${String(value.name)}`;
   const unusual = className !== null && className !== type ? ` ${className}` : '';
-  return context.stylize(`[${type}${className === null ? ' (null prototype)' : ''}${name}]${unusual}${tagged}`, 'special');
+  return context.stylize(
+    `[${type}${className === null ? ' (null prototype)' : ''}${name}]${unusual}${tagged}`,
+    'special',
+  );
 }
 
 /** @param {Context} context @param {Subject} subject */
 function boxLabel(context, { value, kind, className, tag }) {
-  const primitive = /** @type {any} */ ({ Number, String, Boolean, Symbol, BigInt })[kind].prototype.valueOf.call(value);
+  const primitive = /** @type {any} */ ({ Number, String, Boolean, Symbol, BigInt })[kind].prototype.valueOf.call(
+    value,
+  );
   const unusual = className === kind ? '' : ` (${className ?? 'null prototype'})`;
   const label = `[${kind}${unusual}: ${showPrimitive(context, primitive, (text) => text)}]`;
   return context.stylize(tag && tag !== className ? `${label} [${tag}]` : label, kind.toLowerCase());
@@ -112,7 +120,9 @@ function listShape(context, subject) {
   if (!value.length && !context.showHidden) return shape;
   const hidden = context.showHidden ? ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'] : [];
   const items = (/** @type {number} */ level) => [
-    ...firstItems(context, Uint8Array.prototype.values.call(value), value.length, (item) => showPrimitive(context, item)),
+    ...firstItems(context, Uint8Array.prototype.values.call(value), value.length, (item) =>
+      showPrimitive(context, item),
+    ),
     ...hidden.map((key) => `[${key}]: ${context.showNested(value[key], level)}`),
   ];
   return { ...shape, items };
@@ -125,8 +135,13 @@ function collectionShape(context, subject, shape) {
   const size = Reflect.get(prototype, 'size', value);
   const open = `${titleOf(subject, `(${size})`)} {`;
   if (!size) return { ...shape, open };
-  const items = (/** @type {number} */ level) => firstItems(context, prototype.entries.call(value), size, (entry) =>
-    entry.slice(kind === 'Map' ? 0 : 1).map((/** @type {any} */ part) => context.showNested(part, level)).join(' => '));
+  const items = (/** @type {number} */ level) =>
+    firstItems(context, prototype.entries.call(value), size, (entry) =>
+      entry
+        .slice(kind === 'Map' ? 0 : 1)
+        .map((/** @type {any} */ part) => context.showNested(part, level))
+        .join(' => '),
+    );
   return { ...shape, open, items };
 }
 
@@ -142,9 +157,14 @@ export function shapeOf(context, subject) {
   if (typeof value === 'function') return labelled(functionLabel(context, subject));
   if (kind === 'Error' || value instanceof Error) return labelled(showStack(context, value, title, keys));
   switch (kind) {
-    case 'Map': case 'Set':
+    case 'Map':
+    case 'Set':
       return collectionShape(context, subject, shape);
-    case 'Number': case 'String': case 'Boolean': case 'Symbol': case 'BigInt':
+    case 'Number':
+    case 'String':
+    case 'Boolean':
+    case 'Symbol':
+    case 'BigInt':
       return labelled(boxLabel(context, subject));
     case 'RegExp':
       return labelled(context.stylize(unusual + String(new RegExp(value)), 'regexp'));
@@ -154,14 +174,17 @@ export function shapeOf(context, subject) {
     }
     case 'Arguments':
       return { open: '[Arguments] {', close: '}', keys };
-    case 'ArrayBuffer': case 'SharedArrayBuffer':
+    case 'ArrayBuffer':
+    case 'SharedArrayBuffer':
       return { ...shape, keys: ['byteLength', ...keys], items: () => [bufferContents(context, value)] };
     case 'DataView':
       return { ...shape, keys: ['byteLength', 'byteOffset', 'buffer', ...keys] };
-    case 'WeakMap': case 'WeakSet':
+    case 'WeakMap':
+    case 'WeakSet':
       return { ...shape, items: () => [context.stylize('<items unknown>', 'special')] };
     // Reading an iterator would use it up.
-    case 'Map Iterator': case 'Set Iterator':
+    case 'Map Iterator':
+    case 'Set Iterator':
       return { ...shape, open: `[${kind}] {`, items: () => [context.stylize('<items unknown>', 'special')] };
     case 'Promise':
       return { ...shape, items: (level) => [promiseContents(context, value, level)] };
@@ -174,5 +197,7 @@ export function shapeOf(context, subject) {
 function promiseContents(context, promise, level) {
   const [state, result] = host.promiseState(promise);
   if (state === 'pending') return context.stylize('<pending>', 'special');
-  return (state === 'rejected' ? `${context.stylize('<rejected>', 'special')} ` : '') + context.showNested(result, level);
+  return (
+    (state === 'rejected' ? `${context.stylize('<rejected>', 'special')} ` : '') + context.showNested(result, level)
+  );
 }

@@ -19,7 +19,8 @@ function withoutSharedFrames(context, frames, cause) {
   for (let start = 0; start < frames.length - 3; start++) {
     const offset = theirs.indexOf(frames[start]);
     let length = 0;
-    while (offset >= 0 && start + length < frames.length && frames[start + length] === theirs[offset + length]) length++;
+    while (offset >= 0 && start + length < frames.length && frames[start + length] === theirs[offset + length])
+      length++;
     if (length <= 3) continue;
     const note = context.stylize(`    ... ${length - 2} lines matching cause stack trace ...`, 'undefined');
     return frames.toSpliced(start + 1, length - 2, note);

@@ -54,7 +54,9 @@ export class ChildProcess extends EventEmitter {
     this.spawnfile = command.file;
     this.spawnargs = [command.file, ...command.args];
     const descriptors = started instanceof Error ? [] : started.descriptors;
-    this.stdio = slots.map((slot, index) => (slot.toHost === 'pipe' ? this.#connect(slot, index, descriptors[index]) : null));
+    this.stdio = slots.map((slot, index) =>
+      slot.toHost === 'pipe' ? this.#connect(slot, index, descriptors[index]) : null,
+    );
     [this.stdin, this.stdout, this.stderr] = this.stdio;
     if (started instanceof Error) {
       process.nextTick(() => this.#end(started.errno, started));
@@ -111,7 +113,9 @@ export class ChildProcess extends EventEmitter {
     if (failure) this.emit('error', failure);
     else this.emit('exit', this.exitCode, this.signalCode);
     // Output that nobody reads must not hold back `close`.
-    process.nextTick(() => this.stdio.forEach((pipe) => pipe?.readable && pipe.readableFlowing === null && pipe.resume()));
+    process.nextTick(() =>
+      this.stdio.forEach((pipe) => pipe?.readable && pipe.readableFlowing === null && pipe.resume()),
+    );
     this.#finishOne();
   }
 

@@ -3,9 +3,33 @@ import { requireArguments } from '../web/interface.js';
 
 /** @type {Record<string, any>} */
 const CLASSES = {
-  Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, Date, RegExp, Map, Set, DataView,
-  Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array,
-  BigInt64Array, BigUint64Array, Number, String, Boolean, BigInt,
+  Error,
+  EvalError,
+  RangeError,
+  ReferenceError,
+  SyntaxError,
+  TypeError,
+  URIError,
+  Date,
+  RegExp,
+  Map,
+  Set,
+  DataView,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+  Number,
+  String,
+  Boolean,
+  BigInt,
 };
 
 /** What `markAsUntransferable` has marked. */
@@ -20,17 +44,32 @@ function refuse(value) {
 /** A copy of what the object is made of, before its members. @param {any} value @param {string} kind @param {(value: any) => any} copy */
 function shellOf(value, kind, copy) {
   switch (kind) {
-    case 'Object': return {};
-    case 'Array': return new Array(value.length);
-    case 'Map': case 'Set': return new CLASSES[kind]();
-    case 'Date': case 'RegExp': return new CLASSES[kind](value);
-    case 'Number': case 'String': case 'Boolean': case 'BigInt': return Object(CLASSES[kind].prototype.valueOf.call(value));
-    case 'ArrayBuffer': return value.slice(0);
-    case 'SharedArrayBuffer': return value;
-    case 'DOMException': return new DOMException(value.message, value.name);
+    case 'Object':
+      return {};
+    case 'Array':
+      return new Array(value.length);
+    case 'Map':
+    case 'Set':
+      return new CLASSES[kind]();
+    case 'Date':
+    case 'RegExp':
+      return new CLASSES[kind](value);
+    case 'Number':
+    case 'String':
+    case 'Boolean':
+    case 'BigInt':
+      return Object(CLASSES[kind].prototype.valueOf.call(value));
+    case 'ArrayBuffer':
+      return value.slice(0);
+    case 'SharedArrayBuffer':
+      return value;
+    case 'DOMException':
+      return new DOMException(value.message, value.name);
     case 'Error': {
       const Class = /Error$/.test(value.name) ? (CLASSES[value.name] ?? Error) : Error;
-      return Object.assign(new Class(Object.hasOwn(value, 'message') ? value.message : undefined), { stack: value.stack });
+      return Object.assign(new Class(Object.hasOwn(value, 'message') ? value.message : undefined), {
+        stack: value.stack,
+      });
     }
     default:
       if (!ArrayBuffer.isView(value)) throw refuse(value);

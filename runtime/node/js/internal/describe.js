@@ -15,7 +15,8 @@ function colorize(text, style) {
 function classNameOf(value) {
   for (let owner = value; owner; owner = Object.getPrototypeOf(owner)) {
     // AsyncLocalStorage turns a promise's `constructor` into a getter.
-    const constructor = owner === Promise.prototype ? Promise : Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
+    const constructor =
+      owner === Promise.prototype ? Promise : Object.getOwnPropertyDescriptor(owner, 'constructor')?.value;
     if (typeof constructor !== 'function' || constructor.name === '') continue;
     if ({}.isPrototypeOf.call(constructor.prototype ?? {}, value)) return String(constructor.name);
   }
@@ -121,7 +122,8 @@ export class Context {
     const name = String(key);
     if (typeof key === 'symbol') return `[${this.stylize(escapeControls(name), 'symbol')}]:${gap}${text}`;
     if (key === '__proto__') return `['__proto__']:${gap}${text}`;
-    if (Object.getOwnPropertyDescriptor(owner, key)?.enumerable === false) return `[${escapeControls(name)}]:${gap}${text}`;
+    if (Object.getOwnPropertyDescriptor(owner, key)?.enumerable === false)
+      return `[${escapeControls(name)}]:${gap}${text}`;
     return `${/^[a-z_]\w*$/i.test(name) ? this.stylize(name, 'name') : this.stylize(quote(name), 'string')}:${gap}${text}`;
   }
 
@@ -151,7 +153,8 @@ function inheritedFields(value) {
   for (let step = 0; owner && step < 3 && typeof value !== 'function'; step++, owner = Object.getPrototypeOf(owner)) {
     if (isLanguageClass(Object.getOwnPropertyDescriptor(owner, 'constructor')?.value?.name)) break;
     for (const key of Reflect.ownKeys(owner)) {
-      if (!seen.has(key) && typeof Object.getOwnPropertyDescriptor(owner, key)?.value !== 'function') fields.push([owner, key]);
+      if (!seen.has(key) && typeof Object.getOwnPropertyDescriptor(owner, key)?.value !== 'function')
+        fields.push([owner, key]);
       seen.add(key);
     }
   }

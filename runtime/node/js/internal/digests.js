@@ -22,7 +22,11 @@ export const BLOCK_SIZES = {
 
 /** The usual name of a hash, which OpenSSL spells in several ways. @param {string} name */
 export function findAlgorithm(name) {
-  const usual = name.toLowerCase().replace(/^rsa-/, '').replace(/^sha2?-/, 'sha').replace('/', '-');
+  const usual = name
+    .toLowerCase()
+    .replace(/^rsa-/, '')
+    .replace(/^sha2?-/, 'sha')
+    .replace('/', '-');
   return Object.hasOwn(BLOCK_SIZES, usual) ? usual : undefined;
 }
 
@@ -83,7 +87,8 @@ export function pbkdf2(algorithm, password, salt, iterations, length) {
 /** @param {string} algorithm @param {Uint8Array} secret @param {Uint8Array} salt @param {Uint8Array} info @param {number} length */
 export function hkdf(algorithm, secret, salt, info, length) {
   const extracted = digestWith(keyedHasher(algorithm, salt), secret);
-  if (length > 255 * extracted.length) throw Object.assign(new RangeError('Invalid key length'), { code: 'ERR_CRYPTO_INVALID_KEYLEN' });
+  if (length > 255 * extracted.length)
+    throw Object.assign(new RangeError('Invalid key length'), { code: 'ERR_CRYPTO_INVALID_KEYLEN' });
   /** @type {Uint8Array[]} */
   const blocks = [new Uint8Array(0)];
   while ((blocks.length - 1) * extracted.length < length) {

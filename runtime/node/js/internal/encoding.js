@@ -13,9 +13,13 @@ function unfinishedLength(bytes) {
 }
 
 export class TextEncoder {
-  get encoding() { return 'utf-8'; }
+  get encoding() {
+    return 'utf-8';
+  }
 
-  encode(input = '') { return host.encode(`${input}`, 'utf8'); }
+  encode(input = '') {
+    return host.encode(`${input}`, 'utf8');
+  }
 
   /** @param {string} source @param {Uint8Array} destination */
   encodeInto(source, destination) {
@@ -45,23 +49,35 @@ export class TextDecoder {
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
     if (/^utf-?8$/i.test(label)) return;
     this.#encoding = this.#borrow(`${label}`, new Uint8Array(), false)?.encoding;
-    if (!this.#encoding) throw nodeError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`);
+    if (!this.#encoding)
+      throw nodeError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`);
   }
 
-  get encoding() { return this.#encoding; }
-  get fatal() { return this.#fatal; }
-  get ignoreBOM() { return this.#ignoreBOM; }
+  get encoding() {
+    return this.#encoding;
+  }
+  get fatal() {
+    return this.#fatal;
+  }
+  get ignoreBOM() {
+    return this.#ignoreBOM;
+  }
 
   /** @param {unknown} [input] @param {{ stream?: boolean }} [options] */
   decode(input = new Uint8Array(), options = undefined) {
     if (!isBinary(input)) throw invalidType('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
     const stream = Boolean(options?.stream);
     const bytes = bytesOf(input);
-    const text = this.#encoding === 'utf-8' ? this.#decodeUtf8(bytes, stream) : this.#borrow(this.#encoding, bytes, stream).text;
+    const text =
+      this.#encoding === 'utf-8' ? this.#decodeUtf8(bytes, stream) : this.#borrow(this.#encoding, bytes, stream).text;
     const dropsMark = this.#isAtStart && !this.#ignoreBOM && text?.[0] === '\ufeff';
     this.#isAtStart = !stream || (this.#isAtStart && !text);
     if (text !== undefined) return /** @type {string} */ (dropsMark ? text.slice(1) : text);
-    throw nodeError(TypeError, 'ERR_ENCODING_INVALID_ENCODED_DATA', `The encoded data was not valid for encoding ${this.#encoding}`);
+    throw nodeError(
+      TypeError,
+      'ERR_ENCODING_INVALID_ENCODED_DATA',
+      `The encoded data was not valid for encoding ${this.#encoding}`,
+    );
   }
 
   /** @param {Uint8Array} bytes @param {boolean} stream */
@@ -72,12 +88,16 @@ export class TextDecoder {
     const text = host.decode(whole, 'utf8');
     // A replacement character may have been in the input, in which case the text encodes back to it.
     const mayBeDamaged = this.#fatal && text.includes('\ufffd');
-    return mayBeDamaged && host.decode(host.encode(text, 'utf8'), 'latin1') !== host.decode(whole, 'latin1') ? undefined : text;
+    return mayBeDamaged && host.decode(host.encode(text, 'utf8'), 'latin1') !== host.decode(whole, 'latin1')
+      ? undefined
+      : text;
   }
 
   /** @param {string} label @param {Uint8Array} bytes @param {boolean} stream */
   #borrow(label, bytes, stream) {
-    return JSON.parse(host.call('borrow', 'decode', JSON.stringify({ id: this.#id, label, fatal: this.#fatal, stream }), bytes).json);
+    return JSON.parse(
+      host.call('borrow', 'decode', JSON.stringify({ id: this.#id, label, fatal: this.#fatal, stream }), bytes).json,
+    );
   }
 }
 expose(TextDecoder, 'TextDecoder', ['encoding', 'fatal', 'ignoreBOM']);

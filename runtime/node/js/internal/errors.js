@@ -17,7 +17,7 @@ export function nodeError(Class, code, message) {
 const show = (value) => host.builtin('internal/inspect').inspect(value, { depth: 0 });
 
 /** @param {any} value */
-function describe(value) {
+export function describe(value) {
   if (value === null || value === undefined) return String(value);
   if (typeof value === 'function') return `function ${value.name}`;
   if (typeof value === 'object')

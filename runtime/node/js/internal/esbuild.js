@@ -12,8 +12,12 @@ const serviceFlag = (/** @type {string[]} */ args) => args.filter((arg) => arg.s
 function spawn(_command, args) {
   const stdout = Object.assign(new EventEmitter(), { destroy() {} });
   // The client's callbacks may call back into the program, so they wait until its step is over.
-  const later = (/** @type {string} */ event, /** @type {unknown} */ data = undefined) => process.nextTick(() => stdout.emit(event, data));
-  const program = new Program(serviceFlag(args), { onOutput: (bytes) => later('data', bytes), onExit: () => later('end') });
+  const later = (/** @type {string} */ event, /** @type {unknown} */ data = undefined) =>
+    process.nextTick(() => stdout.emit(event, data));
+  const program = new Program(serviceFlag(args), {
+    onOutput: (bytes) => later('data', bytes),
+    onExit: () => later('end'),
+  });
   /** @type {unknown} */
   let turn;
   const stdin = Object.assign(new EventEmitter(), {
@@ -27,7 +31,11 @@ function spawn(_command, args) {
       });
     },
   });
-  const controls = { kill: () => program.stop(), ref: () => program.keepAlive(true), unref: () => program.keepAlive(false) };
+  const controls = {
+    kill: () => program.stop(),
+    ref: () => program.keepAlive(true),
+    unref: () => program.keepAlive(false),
+  };
   return Object.assign(new EventEmitter(), { stdin, stdout }, controls);
 }
 

@@ -22,35 +22,76 @@ export class Event {
   static {
     dispatchOf = (event) => event.#dispatch;
     ['NONE', 'CAPTURING_PHASE', 'AT_TARGET', 'BUBBLING_PHASE'].forEach((name, value) =>
-      Object.defineProperty(this, name, { value, enumerable: true }));
+      Object.defineProperty(this, name, { value, enumerable: true }),
+    );
   }
 
   /** @param {string} type @param {EventInit} [init] */
   constructor(type, init = undefined) {
     requireArguments(arguments.length, 'type');
     this.#type = `${type}`;
-    this.#init = { bubbles: Boolean(init?.bubbles), cancelable: Boolean(init?.cancelable), composed: Boolean(init?.composed) };
+    this.#init = {
+      bubbles: Boolean(init?.bubbles),
+      cancelable: Boolean(init?.cancelable),
+      composed: Boolean(init?.composed),
+    };
   }
 
-  get type() { return this.#type; }
-  get bubbles() { return this.#init.bubbles; }
-  get cancelable() { return this.#init.cancelable; }
-  get composed() { return this.#init.composed; }
-  get timeStamp() { return this.#timeStamp; }
-  get isTrusted() { return this.#dispatch.isTrusted; }
-  get target() { return this.#dispatch.target; }
-  get srcElement() { return this.#dispatch.target; }
-  get currentTarget() { return this.#dispatch.isDispatching ? this.#dispatch.target : null; }
-  get eventPhase() { return this.#dispatch.isDispatching ? 2 : 0; }
-  get defaultPrevented() { return this.#defaultPrevented; }
-  get returnValue() { return !this.#defaultPrevented; }
-  get cancelBubble() { return this.#cancelBubble; }
-  set cancelBubble(value) { this.#cancelBubble ||= Boolean(value); }
+  get type() {
+    return this.#type;
+  }
+  get bubbles() {
+    return this.#init.bubbles;
+  }
+  get cancelable() {
+    return this.#init.cancelable;
+  }
+  get composed() {
+    return this.#init.composed;
+  }
+  get timeStamp() {
+    return this.#timeStamp;
+  }
+  get isTrusted() {
+    return this.#dispatch.isTrusted;
+  }
+  get target() {
+    return this.#dispatch.target;
+  }
+  get srcElement() {
+    return this.#dispatch.target;
+  }
+  get currentTarget() {
+    return this.#dispatch.isDispatching ? this.#dispatch.target : null;
+  }
+  get eventPhase() {
+    return this.#dispatch.isDispatching ? 2 : 0;
+  }
+  get defaultPrevented() {
+    return this.#defaultPrevented;
+  }
+  get returnValue() {
+    return !this.#defaultPrevented;
+  }
+  get cancelBubble() {
+    return this.#cancelBubble;
+  }
+  set cancelBubble(value) {
+    this.#cancelBubble ||= Boolean(value);
+  }
 
-  composedPath() { return this.#dispatch.isDispatching ? [this.#dispatch.target] : []; }
-  preventDefault() { this.#defaultPrevented ||= this.#init.cancelable && !this.#dispatch.isPassive; }
-  stopPropagation() { this.#cancelBubble = true; }
-  stopImmediatePropagation() { this.#cancelBubble = this.#dispatch.isStopped = true; }
+  composedPath() {
+    return this.#dispatch.isDispatching ? [this.#dispatch.target] : [];
+  }
+  preventDefault() {
+    this.#defaultPrevented ||= this.#init.cancelable && !this.#dispatch.isPassive;
+  }
+  stopPropagation() {
+    this.#cancelBubble = true;
+  }
+  stopImmediatePropagation() {
+    this.#cancelBubble = this.#dispatch.isStopped = true;
+  }
 
   /** @param {string} type */
   initEvent(type, bubbles = false, cancelable = false) {
@@ -70,12 +111,17 @@ export class CustomEvent extends Event {
     this.#detail = init?.detail ?? null;
   }
 
-  get detail() { return this.#detail; }
+  get detail() {
+    return this.#detail;
+  }
 }
 expose(CustomEvent, 'CustomEvent');
 
 /** A listener's failure is uncaught, and does not stop the others. @param {unknown} error */
-const throwLater = (error) => process.nextTick(() => { throw error; });
+const throwLater = (error) =>
+  process.nextTick(() => {
+    throw error;
+  });
 
 /** How `events.getEventListeners` reads a target. */
 export const LISTENERS = Symbol.for('deskhand.listeners');
@@ -113,7 +159,8 @@ export class EventTarget {
   dispatchEvent(event) {
     if (!(event instanceof Event)) throw invalidType('event', 'Event', event);
     const dispatch = dispatchOf(event);
-    if (dispatch.isDispatching) throw nodeError(Error, 'ERR_EVENT_RECURSION', `The event "${event.type}" is already being dispatched`);
+    if (dispatch.isDispatching)
+      throw nodeError(Error, 'ERR_EVENT_RECURSION', `The event "${event.type}" is already being dispatched`);
     Object.assign(dispatch, { target: this, isDispatching: true });
     const listeners = this.#listeners.get(event.type) ?? new Set();
     for (const listener of [...listeners]) {
@@ -133,7 +180,9 @@ export class EventTarget {
   }
 
   /** @param {string} type */
-  [LISTENERS](type) { return Array.from(this.#listeners.get(type) ?? [], ({ callback }) => callback); }
+  [LISTENERS](type) {
+    return Array.from(this.#listeners.get(type) ?? [], ({ callback }) => callback);
+  }
 }
 expose(EventTarget, 'EventTarget');
 
@@ -149,7 +198,9 @@ export function defineHandler(Class, type) {
   Object.defineProperty(Class.prototype, `on${type}`, {
     enumerable: true,
     configurable: true,
-    get() { return handlers.get(this) ?? null; },
+    get() {
+      return handlers.get(this) ?? null;
+    },
     set(handler) {
       handlers.set(this, handler);
       this[handler ? 'addEventListener' : 'removeEventListener'](type, relay);
@@ -187,15 +238,21 @@ export class AbortSignal extends EventTarget {
     super();
   }
 
-  get aborted() { return this.#aborted; }
-  get reason() { return this.#reason; }
+  get aborted() {
+    return this.#aborted;
+  }
+  get reason() {
+    return this.#reason;
+  }
 
   throwIfAborted() {
     if (this.#aborted) throw this.#reason;
   }
 
   /** @param {unknown} [reason] */
-  static abort(reason = undefined) { return abort(new AbortSignal(FROM_WITHIN), reason); }
+  static abort(reason = undefined) {
+    return abort(new AbortSignal(FROM_WITHIN), reason);
+  }
 
   /** @param {number} delay */
   static timeout(delay) {
@@ -223,9 +280,13 @@ expose(AbortSignal, 'AbortSignal', ['aborted']);
 export class AbortController {
   #signal = new AbortSignal(FROM_WITHIN);
 
-  get signal() { return this.#signal; }
+  get signal() {
+    return this.#signal;
+  }
 
   /** @param {unknown} [reason] */
-  abort(reason = undefined) { abort(this.#signal, reason); }
+  abort(reason = undefined) {
+    abort(this.#signal, reason);
+  }
 }
 expose(AbortController, 'AbortController', ['signal']);

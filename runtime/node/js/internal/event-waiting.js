@@ -85,7 +85,7 @@ export function on(source, type, options = {}, toValue = (args) => args) {
   function fail(error) {
     if (readers.size) readers.take().reject(error);
     else errors.push(error);
-    finish();
+    return finish();
   }
 
   /** @param {unknown[]} args */

@@ -63,7 +63,8 @@ export async function fetch(input, init = undefined) {
     const reply = /^https?:/.test(url) ? await send(request, url) : readLocally(url);
     const { status, reason: statusText, body } = reply;
     const headers = new Headers(reply.headers);
-    if (request.redirect === 'error' && status >= 300 && status < 400 && headers.has('location')) throw new Error('unexpected redirect');
+    if (request.redirect === 'error' && status >= 300 && status < 400 && headers.has('location'))
+      throw new Error('unexpected redirect');
     checkIntegrity(body, request.integrity);
     const fields = { type: 'basic', url: reply.url, redirected: reply.url !== url, status, statusText, headers };
     return received(fields, request.method === 'HEAD' || hasNoBody(status) ? undefined : body);

@@ -48,7 +48,11 @@ export function copyNow(from, to, options) {
   const steps = walk(from, to, options);
   for (let step = steps.next(); !step.done; step = steps.next(step.value)) {
     if (step.value instanceof Promise) {
-      throw nodeError(TypeError, 'ERR_INVALID_RETURN_VALUE', 'The filter of cpSync must return a boolean, not a promise');
+      throw nodeError(
+        TypeError,
+        'ERR_INVALID_RETURN_VALUE',
+        'The filter of cpSync must return a boolean, not a promise',
+      );
     }
   }
 }
@@ -56,5 +60,5 @@ export function copyNow(from, to, options) {
 /** @param {unknown} from @param {unknown} to @param {object} [options] */
 export async function copyLater(from, to, options) {
   const steps = walk(from, to, options);
-  for (let step = steps.next(); !step.done; ) step = steps.next(await step.value);
+  for (let step = steps.next(); !step.done;) step = steps.next(await step.value);
 }

@@ -5,7 +5,8 @@ import { report } from './fs-later.js';
 
 /** @param {() => unknown} act @param {Callback} [callback] @returns {any} */
 function later(act, callback) {
-  if (!callback) return new Promise((resolve, reject) => later(act, (error, result) => (error ? reject(error) : resolve(result))));
+  if (!callback)
+    return new Promise((resolve, reject) => later(act, (error, result) => (error ? reject(error) : resolve(result))));
   try {
     return report(callback, null, act());
   } catch (error) {
@@ -54,7 +55,7 @@ export class Dir {
 
   async *entries() {
     try {
-      for (let entry; (entry = this.readSync()); ) yield entry;
+      for (let entry; (entry = this.readSync());) yield entry;
     } finally {
       this.closeSync();
     }

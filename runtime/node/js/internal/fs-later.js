@@ -9,7 +9,8 @@ import { keepUnread, takeUnread } from './unread.js';
 /** @typedef {(error: any, result?: any) => void} Callback */
 
 /** A real disk answers after the immediates that are already queued. @param {Callback} callback @param {unknown[]} args */
-export const report = (callback, ...args) => void setImmediate(/** @type {any} */ (reportAsFinished), callback, ...args);
+export const report = (callback, ...args) =>
+  void setImmediate(/** @type {any} */ (reportAsFinished), callback, ...args);
 
 /**
  * Waits for a pipe's next bytes, or all of them, so that reading them will not block.
@@ -45,7 +46,9 @@ export function start(name, args, callback) {
       if (pipe === undefined && (error instanceof TypeError || error instanceof RangeError)) throw error;
       return report(callback, error);
     }
-    return report(() => (signal?.aborted && name === 'readFile' ? callback(abortError(signal)) : callback(null, result)));
+    return report(() =>
+      signal?.aborted && name === 'readFile' ? callback(abortError(signal)) : callback(null, result),
+    );
   };
   return pipe === undefined ? run() : whenReadable(pipe, name === 'readFile', run);
 }

@@ -18,7 +18,12 @@ function prepare(stream, path, given, flags) {
   stream[FS] = options.fs ?? fs;
   if (options.fd === undefined || options.fd === null) {
     const text = pathText(path);
-    Object.assign(stream, { fd: null, path: path.href ? text : path, flags: options.flags ?? flags, mode: options.mode ?? 0o666 });
+    Object.assign(stream, {
+      fd: null,
+      path: path.href ? text : path,
+      flags: options.flags ?? flags,
+      mode: options.mode ?? 0o666,
+    });
   } else if (typeof options.fd === 'object') {
     stream[HANDLE] = options.fd.once('close', () => stream.destroy());
     stream.fd = options.fd.fd;
@@ -66,33 +71,52 @@ function inherit(Kind, Base, methods) {
   Object.setPrototypeOf(Kind.prototype, Base.prototype);
   Object.assign(Kind.prototype, shared, methods);
   Object.defineProperties(Kind.prototype, {
-    pending: { configurable: true, get: /** @this {any} */ function () { return this.fd === null; } },
-    autoClose: { configurable: true, get: /** @this {any} */ function () { return (this._readableState ?? this._writableState).autoDestroy; } },
+    pending: {
+      configurable: true,
+      get: /** @this {any} */ function () {
+        return this.fd === null;
+      },
+    },
+    autoClose: {
+      configurable: true,
+      get: /** @this {any} */ function () {
+        return (this._readableState ?? this._writableState).autoDestroy;
+      },
+    },
   });
 }
 
 /** @type {any} */
-export const ReadStream = /** @this {any} @param {unknown} path @param {unknown} given @returns {any} */ function ReadStream(path, given) {
-  if (!Object.prototype.isPrototypeOf.call(ReadStream.prototype, this)) return Reflect.construct(ReadStream, [path, given]);
-  const options = prepare(this, path, given, 'r');
-  this.end = (options.end ?? Infinity) === Infinity ? Infinity : checkInteger(options.end, 'end');
-  if (this.start > this.end) throw outOfRange('start', `<= "end" (here: ${this.end})`, this.start);
-  this.bytesRead = 0;
-  Reflect.apply(Readable, this, [{ ...options, highWaterMark: options.highWaterMark ?? 65536 }]);
-  return this;
-};
+export const ReadStream =
+  /** @this {any} @param {unknown} path @param {unknown} given @returns {any} */ function ReadStream(path, given) {
+    if (!Object.prototype.isPrototypeOf.call(ReadStream.prototype, this))
+      return Reflect.construct(ReadStream, [path, given]);
+    const options = prepare(this, path, given, 'r');
+    this.end = (options.end ?? Infinity) === Infinity ? Infinity : checkInteger(options.end, 'end');
+    if (this.start > this.end) throw outOfRange('start', `<= "end" (here: ${this.end})`, this.start);
+    this.bytesRead = 0;
+    Reflect.apply(Readable, this, [{ ...options, highWaterMark: options.highWaterMark ?? 65536 }]);
+    return this;
+  };
 
 inherit(ReadStream, Readable, {
   _read(size) {
     const length = Math.min(size, this.end - (this.pos ?? this.bytesRead) + 1);
     if (length <= 0) return this.push(null);
     const buffer = Buffer.alloc(length);
-    return this[FS].read(this.fd, buffer, 0, length, this.pos, (/** @type {any} */ error, /** @type {number} */ count) => {
-      if (error) return this.destroy(error);
-      if (this.pos !== undefined) this.pos += count;
-      this.bytesRead += count;
-      return this.push(count === 0 ? null : count === length ? buffer : Buffer.from(buffer.subarray(0, count)));
-    });
+    return this[FS].read(
+      this.fd,
+      buffer,
+      0,
+      length,
+      this.pos,
+      (/** @type {any} */ error, /** @type {number} */ count) => {
+        if (error) return this.destroy(error);
+        if (this.pos !== undefined) this.pos += count;
+        this.bytesRead += count;
+        return this.push(count === 0 ? null : count === length ? buffer : Buffer.from(buffer.subarray(0, count)));
+      },
+    );
   },
   close(callback) {
     if (typeof callback === 'function') finished(this, callback);
@@ -101,23 +125,32 @@ inherit(ReadStream, Readable, {
 });
 
 /** @type {any} */
-export const WriteStream = /** @this {any} @param {unknown} path @param {unknown} given @returns {any} */ function WriteStream(path, given) {
-  if (!Object.prototype.isPrototypeOf.call(WriteStream.prototype, this)) return Reflect.construct(WriteStream, [path, given]);
-  const options = prepare(this, path, given, 'w');
-  this.bytesWritten = 0;
-  Reflect.apply(Writable, this, [{ ...options, decodeStrings: true }]);
-  if (options.encoding) this.setDefaultEncoding(options.encoding);
-  return this;
-};
+export const WriteStream =
+  /** @this {any} @param {unknown} path @param {unknown} given @returns {any} */ function WriteStream(path, given) {
+    if (!Object.prototype.isPrototypeOf.call(WriteStream.prototype, this))
+      return Reflect.construct(WriteStream, [path, given]);
+    const options = prepare(this, path, given, 'w');
+    this.bytesWritten = 0;
+    Reflect.apply(Writable, this, [{ ...options, decodeStrings: true }]);
+    if (options.encoding) this.setDefaultEncoding(options.encoding);
+    return this;
+  };
 
 inherit(WriteStream, Writable, {
   _write(bytes, _encoding, done) {
-    this[FS].write(this.fd, bytes, 0, bytes.length, this.pos, (/** @type {unknown} */ error, /** @type {number} */ count) => {
-      if (error) return done(error);
-      this.bytesWritten += count;
-      if (this.pos !== undefined) this.pos += count;
-      return count < bytes.length ? this._write(bytes.subarray(count), 'buffer', done) : done();
-    });
+    this[FS].write(
+      this.fd,
+      bytes,
+      0,
+      bytes.length,
+      this.pos,
+      (/** @type {unknown} */ error, /** @type {number} */ count) => {
+        if (error) return done(error);
+        this.bytesWritten += count;
+        if (this.pos !== undefined) this.pos += count;
+        return count < bytes.length ? this._write(bytes.subarray(count), 'buffer', done) : done();
+      },
+    );
   },
   _writev(writes, done) {
     this._write(Buffer.concat(writes.map((/** @type {any} */ { chunk }) => chunk)), 'buffer', done);

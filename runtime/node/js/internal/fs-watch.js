@@ -96,7 +96,10 @@ const watchedFiles = new Map();
 
 /** What `watchFile` reports of a file that is not there. */
 function absentStats() {
-  const fields = Object.entries(operations.stat('.')).map(([key, value]) => [key, value instanceof Date ? new Date(0) : 0]);
+  const fields = Object.entries(operations.stat('.')).map(([key, value]) => [
+    key,
+    value instanceof Date ? new Date(0) : 0,
+  ]);
   return Object.setPrototypeOf(Object.fromEntries(fields), Stats.prototype);
 }
 

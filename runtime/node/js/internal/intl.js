@@ -9,7 +9,8 @@ const DEFAULT_LOCALE = 'en-US';
 /** @param {string} method @param {unknown[]} args @param {Formatter} [formatter] */
 function call(method, args, formatter) {
   const sent = args.map((arg) =>
-    (typeof arg === 'number' || typeof arg === 'bigint' ? { [typeof arg]: Object.is(arg, -0) ? '-0' : `${arg}` } : arg));
+    typeof arg === 'number' || typeof arg === 'bigint' ? { [typeof arg]: Object.is(arg, -0) ? '-0' : `${arg}` } : arg,
+  );
   const { result, failure, isRangeError } = borrow('intl', { formatter, method, args: sent });
   if (failure) throw new (isRangeError ? RangeError : TypeError)(failure);
   return result;
@@ -62,10 +63,12 @@ function compare(collator, a, b) {
 function segment(segmenter, input) {
   let end = 0;
   /** @type {{ segment: string, index: number }[]} */
-  const segments = call('segment', [input], segmenter).map((/** @type {[number, boolean | null]} */ [length, isWordLike]) => {
-    const index = end;
-    return { segment: input.slice(index, (end += length)), index, input, ...(isWordLike !== null && { isWordLike }) };
-  });
+  const segments = call('segment', [input], segmenter).map(
+    (/** @type {[number, boolean | null]} */ [length, isWordLike]) => {
+      const index = end;
+      return { segment: input.slice(index, (end += length)), index, input, ...(isWordLike !== null && { isWordLike }) };
+    },
+  );
   return {
     containing: (at = 0) => (at < input.length ? segments.findLast(({ index }) => index <= at) : undefined),
     [Symbol.iterator]: () => segments.values(),
@@ -73,7 +76,8 @@ function segment(segmenter, input) {
 }
 
 const toTime = (/** @type {any} */ date) => (date === undefined ? Date.now() : Number(date));
-const toAmount = (/** @type {any} */ value) => (typeof value === 'string' || typeof value === 'bigint' ? value : Number(value));
+const toAmount = (/** @type {any} */ value) =>
+  typeof value === 'string' || typeof value === 'bigint' ? value : Number(value);
 const RANGES = ['format', 'formatToParts', 'formatRange', 'formatRangeToParts'];
 
 /** Each class's methods, and how they convert their two arguments. @type {Record<string, [string[], ...((value: any) => unknown)[]]>} */
@@ -90,7 +94,8 @@ const CLASSES = {
 
 /** @param {object} target @param {Record<string, unknown>} members @param {string} [tag] */
 function define(target, members, tag) {
-  for (const name in members) Object.defineProperty(target, name, { value: members[name], writable: true, configurable: true });
+  for (const name in members)
+    Object.defineProperty(target, name, { value: members[name], writable: true, configurable: true });
   return tag ? Object.defineProperty(target, Symbol.toStringTag, { value: tag, configurable: true }) : target;
 }
 
@@ -111,7 +116,8 @@ function makeClass(type) {
     if (!new.target && !isOld) throw new TypeError(`Constructor Intl.${type} requires 'new'`);
     const instance = Object.create((new.target ?? Class).prototype);
     const formatter = formatterOf(type, locales, options);
-    if (locales !== undefined || options !== undefined || type === 'DisplayNames') call('resolvedOptions', [], formatter);
+    if (locales !== undefined || options !== undefined || type === 'DisplayNames')
+      call('resolvedOptions', [], formatter);
     states.set(instance, { formatter });
     return instance;
   }
@@ -125,7 +131,11 @@ function makeClass(type) {
     };
     define(Class.prototype, { [method]: run });
     if (!isOld || method !== methods[0]) continue;
-    Object.defineProperty(Class.prototype, method, { get() { return (stateOf(this).bound ??= run.bind(this)); } });
+    Object.defineProperty(Class.prototype, method, {
+      get() {
+        return (stateOf(this).bound ??= run.bind(this));
+      },
+    });
   }
   define(Class.prototype, {}, `Intl.${type}`);
   const supportedLocalesOf = (/** @type {unknown} */ locales, /** @type {unknown} */ options) =>
@@ -141,24 +151,40 @@ class Locale {
     this.#fields = call('Locale', [tag instanceof Locale ? `${tag}` : tag, plainOptions(options)]);
   }
 
-  maximize() { return new Locale(this.#fields.maximal); }
-  minimize() { return new Locale(this.#fields.minimal); }
-  toString() { return this.#fields.tag; }
+  maximize() {
+    return new Locale(this.#fields.maximal);
+  }
+  minimize() {
+    return new Locale(this.#fields.minimal);
+  }
+  toString() {
+    return this.#fields.tag;
+  }
 
   static {
     const names = `baseName language script region calendar caseFirst collation hourCycle numberingSystem numeric
       calendars collations hourCycles numberingSystems textInfo timeZones weekInfo`.split(/\s+/);
-    for (const name of names) Object.defineProperty(this.prototype, name, { get() { return this.#fields[name]; }, configurable: true });
+    for (const name of names)
+      Object.defineProperty(this.prototype, name, {
+        get() {
+          return this.#fields[name];
+        },
+        configurable: true,
+      });
     define(this.prototype, {}, 'Intl.Locale');
   }
 }
 
-export const Intl = define({}, {
-  getCanonicalLocales: (/** @type {unknown} */ locales) => call('getCanonicalLocales', [localeList(locales)]),
-  supportedValuesOf: (/** @type {unknown} */ key) => call('supportedValuesOf', [`${key}`]),
-  ...Object.fromEntries(Object.keys(CLASSES).map((type) => [type, makeClass(type)])),
-  Locale,
-}, 'Intl');
+export const Intl = define(
+  {},
+  {
+    getCanonicalLocales: (/** @type {unknown} */ locales) => call('getCanonicalLocales', [localeList(locales)]),
+    supportedValuesOf: (/** @type {unknown} */ key) => call('supportedValuesOf', [`${key}`]),
+    ...Object.fromEntries(Object.keys(CLASSES).map((type) => [type, makeClass(type)])),
+    Locale,
+  },
+  'Intl',
+);
 
 const DATE = { year: 'numeric', month: 'numeric', day: 'numeric' };
 const TIME = { hour: 'numeric', minute: 'numeric', second: 'numeric' };
@@ -167,27 +193,33 @@ const TIME_FIELDS = ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondD
 const { getTime } = Date.prototype;
 
 /** @param {string[]} fields The options, any of which turns the defaults off. @param {object} defaults @param {string} [refused] */
-const dateMethod = (fields, defaults, refused = '') => (/** @type {Date} */ date, /** @type {unknown[]} */ ...args) => {
-  const time = getTime.call(date);
-  if (Number.isNaN(time)) return 'Invalid Date';
-  const formatter = formatterOf('DateTimeFormat', args[0], args[1]);
-  if (refused in formatter[2]) throw new TypeError(`Invalid option : ${refused}`);
-  if (!fields.some((field) => field in formatter[2])) Object.assign(formatter[2], defaults);
-  return call('format', [time], formatter);
-};
+const dateMethod =
+  (fields, defaults, refused = '') =>
+  (/** @type {Date} */ date, /** @type {unknown[]} */ ...args) => {
+    const time = getTime.call(date);
+    if (Number.isNaN(time)) return 'Invalid Date';
+    const formatter = formatterOf('DateTimeFormat', args[0], args[1]);
+    if (refused in formatter[2]) throw new TypeError(`Invalid option : ${refused}`);
+    if (!fields.some((field) => field in formatter[2])) Object.assign(formatter[2], defaults);
+    return call('format', [time], formatter);
+  };
 
 /** @param {'toLowerCase' | 'toUpperCase'} plain @param {string} method */
 const caseMethod = (plain, method) => (/** @type {unknown} */ text, /** @type {unknown} */ locales) =>
-  (locales === undefined ? `${text}`[plain]() : call(method, [`${text}`, localeList(locales)]));
+  locales === undefined ? `${text}`[plain]() : call(method, [`${text}`, localeList(locales)]);
 
 /** @param {any} amount @param {unknown} locales @param {unknown} options */
-const formatAmount = (amount, locales, options) => call('format', [amount.valueOf()], formatterOf('NumberFormat', locales, options));
+const formatAmount = (amount, locales, options) =>
+  call('format', [amount.valueOf()], formatterOf('NumberFormat', locales, options));
+
+/** @param {ArrayLike<any>} list @param {unknown[]} args */
+const formatList = (list, ...args) => Array.from(list, (item) => item?.toLocaleString(...args) ?? '').join();
 
 /** Each takes its receiver first. @type {Record<string, Record<string, (receiver: any, ...args: any[]) => unknown>>} */
 export const localeMethods = {
   Number: { toLocaleString: formatAmount },
   BigInt: { toLocaleString: formatAmount },
-  Array: { toLocaleString: (list, ...args) => Array.from(list, (/** @type {any} */ item) => item?.toLocaleString(...args) ?? '').join() },
+  Array: { toLocaleString: formatList },
   Date: {
     toLocaleString: dateMethod([...DATE_FIELDS, ...TIME_FIELDS], { ...DATE, ...TIME }),
     toLocaleDateString: dateMethod(DATE_FIELDS, DATE, 'timeStyle'),

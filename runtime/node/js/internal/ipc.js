@@ -20,7 +20,8 @@ function openChannel(target, descriptor, write, onClosed) {
   let isClosed = false;
 
   function deliver() {
-    if (target.listenerCount('message')) for (const message of unheard.splice(0)) target.emit('message', message, undefined);
+    if (target.listenerCount('message'))
+      for (const message of unheard.splice(0)) target.emit('message', message, undefined);
   }
 
   function close() {
@@ -58,11 +59,14 @@ function openChannel(target, descriptor, write, onClosed) {
 
   /** @param {unknown} message @param {any[]} rest */
   function send(message, ...rest) {
-    if (message === undefined) throw nodeError(TypeError, 'ERR_MISSING_ARGS', 'The "message" argument must be specified');
+    if (message === undefined)
+      throw nodeError(TypeError, 'ERR_MISSING_ARGS', 'The "message" argument must be specified');
     const json = JSON.stringify(message);
     if (json === undefined) throw invalidType('message', ['string', 'object', 'number', 'boolean'], message);
     if (rest[0] && typeof rest[0] === 'object') throw unsupported('Sending a socket or server to another process');
-    const report = rest.find((value) => typeof value === 'function') ?? ((/** @type {unknown} */ error) => error && target.emit('error', error));
+    const report =
+      rest.find((value) => typeof value === 'function') ??
+      ((/** @type {unknown} */ error) => error && target.emit('error', error));
     if (!target.connected) {
       process.nextTick(report, nodeError(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
       return false;
@@ -76,7 +80,8 @@ function openChannel(target, descriptor, write, onClosed) {
   }
 
   function disconnect() {
-    if (!target.connected) target.emit('error', nodeError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
+    if (!target.connected)
+      target.emit('error', nodeError(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
     target.connected = false;
     if (!unsent) close();
   }

@@ -13,11 +13,21 @@ export class MessageEvent extends Event {
     this.#init = { ...init };
   }
 
-  get data() { return this.#init.data ?? null; }
-  get origin() { return this.#init.origin ?? ''; }
-  get lastEventId() { return this.#init.lastEventId ?? ''; }
-  get source() { return this.#init.source ?? null; }
-  get ports() { return this.#init.ports ?? []; }
+  get data() {
+    return this.#init.data ?? null;
+  }
+  get origin() {
+    return this.#init.origin ?? '';
+  }
+  get lastEventId() {
+    return this.#init.lastEventId ?? '';
+  }
+  get source() {
+    return this.#init.source ?? null;
+  }
+  get ports() {
+    return this.#init.ports ?? [];
+  }
 }
 expose(MessageEvent, 'MessageEvent');
 
@@ -86,13 +96,16 @@ export class MessagePort extends EventTarget {
 
   /** @param {string} type @param {Function} listener @param {object} [options] */
   on(type, listener, options = undefined) {
-    if (!this.#adapters.has(listener)) this.#adapters.set(listener, (/** @type {MessageEvent} */ event) => listener.call(this, event.data));
+    if (!this.#adapters.has(listener))
+      this.#adapters.set(listener, (/** @type {MessageEvent} */ event) => listener.call(this, event.data));
     this.addEventListener(type, this.#adapters.get(listener), options);
     return this;
   }
 
   /** @param {string} type @param {Function} listener */
-  once(type, listener) { return this.on(type, listener, { once: true }); }
+  once(type, listener) {
+    return this.on(type, listener, { once: true });
+  }
 
   /** @param {string} type @param {Function} listener */
   off(type, listener) {
@@ -101,19 +114,32 @@ export class MessagePort extends EventTarget {
   }
 
   /** @param {string} type */
-  listenerCount(type) { return this[LISTENERS](type).length; }
+  listenerCount(type) {
+    return this[LISTENERS](type).length;
+  }
 
-  ref() { this.#hasRef = true; }
-  unref() { this.#hasRef = false; }
-  hasRef() { return this.#hasRef; }
+  ref() {
+    this.#hasRef = true;
+  }
+  unref() {
+    this.#hasRef = false;
+  }
+  hasRef() {
+    return this.#hasRef;
+  }
 }
-Object.assign(MessagePort.prototype, { addListener: MessagePort.prototype.on, removeListener: MessagePort.prototype.off });
+Object.assign(MessagePort.prototype, {
+  addListener: MessagePort.prototype.on,
+  removeListener: MessagePort.prototype.off,
+});
 
 export class MessageChannel {
   port1 = new MessagePort(FROM_CHANNEL);
   port2 = new MessagePort(FROM_CHANNEL);
 
-  constructor() { entangle(this.port1, this.port2); }
+  constructor() {
+    entangle(this.port1, this.port2);
+  }
 }
 
 /** @type {Set<BroadcastChannel>} */
@@ -129,7 +155,9 @@ export class BroadcastChannel extends EventTarget {
     listening.add(this);
   }
 
-  get name() { return this.#name; }
+  get name() {
+    return this.#name;
+  }
 
   /** @param {unknown} value */
   postMessage(value) {
@@ -141,9 +169,15 @@ export class BroadcastChannel extends EventTarget {
     }
   }
 
-  close() { listening.delete(this); }
-  ref() { return this; }
-  unref() { return this; }
+  close() {
+    listening.delete(this);
+  }
+  ref() {
+    return this;
+  }
+  unref() {
+    return this;
+  }
 }
 
 for (const Class of [MessagePort, BroadcastChannel]) {

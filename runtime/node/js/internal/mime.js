@@ -5,7 +5,8 @@ import { nodeError } from './errors.js';
 
 /** @param {string} part @param {string} text @param {string} whole */
 function token(part, text, whole = text) {
-  if (!isToken(text)) throw nodeError(TypeError, 'ERR_INVALID_MIME_SYNTAX', `The MIME syntax for a ${part} in "${whole}" is invalid`);
+  if (!isToken(text))
+    throw nodeError(TypeError, 'ERR_INVALID_MIME_SYNTAX', `The MIME syntax for a ${part} in "${whole}" is invalid`);
   return text.toLowerCase();
 }
 
@@ -13,15 +14,30 @@ export class MIMEParams {
   /** @type {Map<string, string>} */
   #values = new Map();
 
-  get(/** @type {string} */ name) { return this.#values.get(name) ?? null; }
-  has(/** @type {string} */ name) { return this.#values.has(name); }
-  set(/** @type {string} */ name, /** @type {string} */ value) { this.#values.set(token('parameter name', `${name}`), `${value}`); }
-  delete(/** @type {string} */ name) { this.#values.delete(name); }
-  entries() { return this.#values.entries(); }
-  toJSON() { return this.toString(); }
+  get(/** @type {string} */ name) {
+    return this.#values.get(name) ?? null;
+  }
+  has(/** @type {string} */ name) {
+    return this.#values.has(name);
+  }
+  set(/** @type {string} */ name, /** @type {string} */ value) {
+    this.#values.set(token('parameter name', `${name}`), `${value}`);
+  }
+  delete(/** @type {string} */ name) {
+    this.#values.delete(name);
+  }
+  entries() {
+    return this.#values.entries();
+  }
+  toJSON() {
+    return this.toString();
+  }
 
   toString() {
-    return Array.from(this.#values, ([name, value]) => `${name}=${isToken(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`}`).join(';');
+    return Array.from(
+      this.#values,
+      ([name, value]) => `${name}=${isToken(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`}`,
+    ).join(';');
   }
 }
 iterateAsPairs(MIMEParams);
@@ -42,12 +58,28 @@ export class MIMEType {
     }
   }
 
-  get type() { return this.#type; }
-  set type(value) { this.#type = token('type', `${value}`); }
-  get subtype() { return this.#subtype; }
-  set subtype(value) { this.#subtype = token('subtype', `${value}`); }
-  get essence() { return `${this.#type}/${this.#subtype}`; }
-  get params() { return this.#params; }
-  toString() { return [this.essence, `${this.#params}`].filter(Boolean).join(';'); }
-  toJSON() { return this.toString(); }
+  get type() {
+    return this.#type;
+  }
+  set type(value) {
+    this.#type = token('type', `${value}`);
+  }
+  get subtype() {
+    return this.#subtype;
+  }
+  set subtype(value) {
+    this.#subtype = token('subtype', `${value}`);
+  }
+  get essence() {
+    return `${this.#type}/${this.#subtype}`;
+  }
+  get params() {
+    return this.#params;
+  }
+  toString() {
+    return [this.essence, `${this.#params}`].filter(Boolean).join(';');
+  }
+  toJSON() {
+    return this.toString();
+  }
 }

@@ -9,7 +9,8 @@ import { invalidType, invalidValue, nodeError } from './errors.js';
 /** @param {string} name @param {Option} option */
 function checkDefinition(name, { type, short, multiple, default: preset }) {
   if (type !== 'string' && type !== 'boolean') throw invalidType(`options.${name}.type`, "('string|boolean')", type);
-  if (short !== undefined && short.length !== 1) throw invalidValue(`options.${name}.short`, short, 'must be a single character');
+  if (short !== undefined && short.length !== 1)
+    throw invalidValue(`options.${name}.short`, short, 'must be a single character');
   if (preset === undefined) return;
   if (multiple && !Array.isArray(preset)) throw invalidType(`options.${name}.default`, 'Array', preset);
   for (const value of multiple ? /** @type {unknown[]} */ (preset) : [preset]) {
@@ -22,13 +23,20 @@ function tokenize(args, options) {
   /** @type {Token[]} */
   const tokens = [];
   let isPastOptions = false;
-  for (let next = 0; next < args.length; ) {
+  for (let next = 0; next < args.length;) {
     const index = next++;
     const arg = args[index];
     /** @param {string} name @param {string} rawName @param {string} [inline] */
     const addOption = (name, rawName, inline) => {
       const value = inline ?? (options.get(name)?.type === 'string' ? args[next++] : undefined);
-      tokens.push({ kind: 'option', name, rawName, index, value, inlineValue: value === undefined ? undefined : inline !== undefined });
+      tokens.push({
+        kind: 'option',
+        name,
+        rawName,
+        index,
+        value,
+        inlineValue: value === undefined ? undefined : inline !== undefined,
+      });
     };
     if (isPastOptions || !/^-./s.test(arg)) tokens.push({ kind: 'positional', index, value: arg });
     else if (arg === '--') isPastOptions = tokens.push({ kind: 'option-terminator', index }) > 0;
@@ -51,22 +59,30 @@ function tokenize(args, options) {
 function checkUse({ rawName = '', value, inlineValue }, name, option, allowPositionals) {
   if (!option) {
     const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
-    throw nodeError(TypeError, 'ERR_PARSE_ARGS_UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? hint : ''}`);
+    throw nodeError(
+      TypeError,
+      'ERR_PARSE_ARGS_UNKNOWN_OPTION',
+      `Unknown option '${rawName}'${allowPositionals ? hint : ''}`,
+    );
   }
-  const invalid = (/** @type {string} */ message) => nodeError(TypeError, 'ERR_PARSE_ARGS_INVALID_OPTION_VALUE', message);
+  const invalid = (/** @type {string} */ message) =>
+    nodeError(TypeError, 'ERR_PARSE_ARGS_INVALID_OPTION_VALUE', message);
   const forms = `${option.short ? `-${option.short}, ` : ''}--${name}`;
   if (option.type === 'string' && value === undefined) throw invalid(`Option '${forms} <value>' argument missing`);
   if (option.type === 'boolean' && value !== undefined) throw invalid(`Option '${forms}' does not take an argument`);
   if (inlineValue || !/^-./s.test(value ?? '')) return;
   const example = rawName.startsWith('--') ? `'${rawName}=-XYZ'` : `'--${name}=-XYZ' or '${rawName}-XYZ'`;
-  throw invalid([
-    `Option '${rawName}' argument is ambiguous.`,
-    `Did you forget to specify the option argument for '${rawName}'?`,
-    `To specify an option argument starting with a dash use ${example}.`,
-  ].join('\n'));
+  throw invalid(
+    [
+      `Option '${rawName}' argument is ambiguous.`,
+      `Did you forget to specify the option argument for '${rawName}'?`,
+      `To specify an option argument starting with a dash use ${example}.`,
+    ].join('\n'),
+  );
 }
 
-const ownArguments = () => process.argv.slice(process.execArgv.some((flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag)) ? 1 : 2);
+const ownArguments = () =>
+  process.argv.slice(process.execArgv.some((flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag)) ? 1 : 2);
 
 /** @param {{ args?: string[], strict?: boolean, allowPositionals?: boolean, allowNegative?: boolean, tokens?: boolean, options?: Record<string, Option> }} [config] */
 export function parseArgs(config = {}) {

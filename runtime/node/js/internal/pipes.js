@@ -42,7 +42,9 @@ export class Pipe extends Duplex {
   _writev(writes, done) {
     if (this.#descriptor === undefined) return done();
     const bytes = Buffer.concat(writes.map(({ chunk }) => chunk));
-    return void request('writeStream', [this.#descriptor, bytes], (error) => done(error && streamError(error.code, 'write')));
+    return void request('writeStream', [this.#descriptor, bytes], (error) =>
+      done(error && streamError(error.code, 'write')),
+    );
   }
 
   /** @param {Error | null} error @param {Done} done */

@@ -20,7 +20,8 @@ export function getRandomValues(array) {
   if (!ArrayBuffer.isView(array) || /^(Float|DataView)/.test(host.classOf(array))) {
     throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
-  if (array.byteLength > 65536) throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+  if (array.byteLength > 65536)
+    throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
   fillRandomly(bytesOfView(array));
   return array;
 }

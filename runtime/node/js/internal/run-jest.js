@@ -54,7 +54,11 @@ export function main() {
   const adapted = new Map();
   Module._load = (request, parent, isMain) => {
     if (!Object.hasOwn(ADAPTERS, request)) return load(request, parent, isMain);
-    if (!adapted.has(request)) adapted.set(request, ADAPTERS[request](() => load(request, parent, isMain)));
+    if (!adapted.has(request))
+      adapted.set(
+        request,
+        ADAPTERS[request](() => load(request, parent, isMain)),
+      );
     return adapted.get(request);
   };
   process.on('beforeExit', () => failIfUnfinished(0));

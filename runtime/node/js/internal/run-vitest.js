@@ -23,7 +23,8 @@ const MOST_PROCESSES = 4;
 /** @param {Project} project @param {Function[]} teardowns */
 async function runGlobalSetup({ root, test, sources }, teardowns) {
   const modules = new Modules(sources, root);
-  const provide = (/** @type {string} */ key, /** @type {unknown} */ value) => (test.provide = { ...test.provide, [key]: value });
+  const provide = (/** @type {string} */ key, /** @type {unknown} */ value) =>
+    (test.provide = { ...test.provide, [key]: value });
   for (const name of [test.globalSetup ?? []].flat()) {
     const file = resolve(root, name);
     const exported = await modules.importActual(file, file);
@@ -36,7 +37,11 @@ async function runGlobalSetup({ root, test, sources }, teardowns) {
  * @param {(finished: Finished) => void} onFinished */
 async function runAll(specs, { test }, run, onFinished) {
   const waiting = specs.values();
-  const isSerial = test.fileParallelism === false || test.threads === false || test.singleThread || Object.values(test.poolOptions ?? {}).some((pool) => pool.singleFork || pool.singleThread);
+  const isSerial =
+    test.fileParallelism === false ||
+    test.threads === false ||
+    test.singleThread ||
+    Object.values(test.poolOptions ?? {}).some((pool) => pool.singleFork || pool.singleThread);
   const width = isSerial ? 1 : Math.min(Number(test.maxWorkers) || availableParallelism(), MOST_PROCESSES);
   /** @type {Finished[]} */
   const all = [];
@@ -65,16 +70,23 @@ function chooseSpecs(projects, filters, shard = '1/1') {
 /** @param {Project} main @param {Finished[]} all */
 function hasPassed({ test }, all) {
   if (test.coverage.enabled && test.coverage.thresholds) {
-    console.error('ERROR: The coverage thresholds cannot be checked here. To run only the tests, add --coverage.enabled=false.');
+    console.error(
+      'ERROR: The coverage thresholds cannot be checked here. To run only the tests, add --coverage.enabled=false.',
+    );
     return false;
   }
-  return all.every(({ hasFailed, strayErrors }) => !hasFailed && (!strayErrors.length || test.dangerouslyIgnoreUnhandledErrors));
+  return all.every(
+    ({ hasFailed, strayErrors }) => !hasFailed && (!strayErrors.length || test.dangerouslyIgnoreUnhandledErrors),
+  );
 }
 
 /** Gives whether the run passed. @param {string[]} args @param {string} version */
 async function runCommand(args, version) {
   const startedAt = new Date();
-  const { filters, options: { root, config, mode = 'test', help, version: asksVersion, ...overrides } } = readArguments(args);
+  const {
+    filters,
+    options: { root, config, mode = 'test', help, version: asksVersion, ...overrides },
+  } = readArguments(args);
   if (help || asksVersion) return (process.stdout.write(help ? USAGE : `vitest/${version}\n`), true);
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   /** @type {Run} */
@@ -83,7 +95,9 @@ async function runCommand(args, version) {
 
   const reporters = [main.test.reporters ?? 'default'].flat().map((entry) => (Array.isArray(entry) ? entry[0] : entry));
   for (const name of reporters.filter((name) => !REPORTERS.includes(name))) {
-    run.notices.add(`The reporter ${typeof name === 'string' ? `"${name}"` : 'of your own'} is not available: use default, verbose or json.`);
+    run.notices.add(
+      `The reporter ${typeof name === 'string' ? `"${name}"` : 'of your own'} is not available: use default, verbose or json.`,
+    );
   }
   for (const notice of run.notices) console.error(`Note: ${notice}`);
   /** @param {string} text */
@@ -94,7 +108,8 @@ async function runCommand(args, version) {
   if (!specs.length) {
     const { passWithNoTests, include, exclude } = main.test;
     console.error(`No test files found, exiting with code ${passWithNoTests ? 0 : 1}\n`);
-    for (const [name, list] of Object.entries({ filter: filters, include, exclude })) if (list.length) console.error(`${name}: ${list.join(', ')}`);
+    for (const [name, list] of Object.entries({ filter: filters, include, exclude }))
+      if (list.length) console.error(`${name}: ${list.join(', ')}`);
     return Boolean(passWithNoTests);
   }
   /** @type {Function[]} */
@@ -126,8 +141,10 @@ export async function main(args) {
   // Only a run that reaches its end may pass.
   process.exitCode = 1;
   if (args[0] === WORKER_FLAG) return host.builtin('internal/vitest-worker').work();
-  const { version } = manifestIn(dirname(host.call('realPath', process.argv[1])));
-  console.error(`Deskhand's compatible runner stands in for Vitest ${version}, which needs native code. It runs once, and does not watch.`);
+  const version = manifestIn(dirname(host.call('realPath', process.argv[1])))?.version ?? '4';
+  console.error(
+    `Deskhand's compatible runner stands in for Vitest ${version}, which needs native code. It runs once, and does not watch.`,
+  );
   const isPassed = await runCommand(args, version).catch((error) => console.error(`\nStartup Error\n${error}`));
   process.exit(isPassed ? 0 : 1);
 }

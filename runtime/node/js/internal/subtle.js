@@ -72,7 +72,8 @@ export const subtle = {
     if (format !== 'raw' && format !== 'jwk') throw lacking(`The format ${format}`);
     const secret = format === 'raw' ? new Uint8Array(binary(data)) : host.encode(data.k, 'base64url');
     if (name === 'HMAC') hashOf(algorithm.hash);
-    const described = name === 'HMAC' ? { name, hash: { name: nameOf(algorithm.hash) }, length: secret.length * 8 } : { name };
+    const described =
+      name === 'HMAC' ? { name, hash: { name: nameOf(algorithm.hash) }, length: secret.length * 8 } : { name };
     const key = new CryptoKey(described, extractable, usages);
     secrets.set(key, secret);
     return key;

@@ -7,9 +7,11 @@ import { inspect } from './inspect.js';
 /** @param {string[][]} rows The headings first. */
 function draw(rows) {
   const widths = rows[0].map((_, at) => rows.reduce((most, row) => Math.max(most, displayWidth(row[at])), 0));
-  const rule = (/** @type {string} */ ends) => ends[0] + widths.map((width) => '─'.repeat(width + 2)).join(ends[1]) + ends[2];
-  const [head, ...body] = rows.map((row) =>
-    `│ ${row.map((cell, at) => cell + ' '.repeat(widths[at] - displayWidth(cell))).join(' │ ')} │`);
+  const rule = (/** @type {string} */ ends) =>
+    ends[0] + widths.map((width) => '─'.repeat(width + 2)).join(ends[1]) + ends[2];
+  const [head, ...body] = rows.map(
+    (row) => `│ ${row.map((cell, at) => cell + ' '.repeat(widths[at] - displayWidth(cell))).join(' │ ')} │`,
+  );
   return [rule('┌┬┐'), head, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
 }
 

@@ -13,7 +13,8 @@ function send(stream, sequence, done) {
 /** @param {any} stream @param {number} x @param {any} [y] @param {Done} [done] */
 export function cursorTo(stream, x, y, done = typeof y === 'function' ? y : undefined) {
   if (Number.isNaN(x) || Number.isNaN(y)) throw invalidValue(Number.isNaN(x) ? 'x' : 'y', NaN);
-  if (typeof x === 'number') return send(stream, typeof y === 'number' ? `\x1b[${y + 1};${x + 1}H` : `\x1b[${x + 1}G`, done);
+  if (typeof x === 'number')
+    return send(stream, typeof y === 'number' ? `\x1b[${y + 1};${x + 1}H` : `\x1b[${x + 1}G`, done);
   if (typeof y === 'number') throw nodeError(TypeError, 'ERR_INVALID_CURSOR_POS', 'A row needs a column too');
   return send(stream, '', done);
 }
@@ -32,4 +33,8 @@ export const clearScreenDown = (stream, done) => send(stream, '\x1b[0J', done);
 
 /** @param {any} input */
 export const asTerminalInput = (input) =>
-  Object.assign(input, { isTTY: true, isRaw: false, setRawMode: (/** @type {unknown} */ mode) => Object.assign(input, { isRaw: Boolean(mode) }) });
+  Object.assign(input, {
+    isTTY: true,
+    isRaw: false,
+    setRawMode: (/** @type {unknown} */ mode) => Object.assign(input, { isRaw: Boolean(mode) }),
+  });

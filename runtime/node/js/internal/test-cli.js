@@ -121,6 +121,9 @@ export function run({ files, only, testNamePatterns = [], timeout, signal, shard
   };
   Promise.resolve(setup?.(stream))
     .then(() => runFiles(chosen, { inherited, timeout, signal }, send))
-    .then(() => stream.push(null), (error) => stream.destroy(error));
+    .then(
+      () => stream.push(null),
+      (error) => stream.destroy(error),
+    );
   return stream;
 }

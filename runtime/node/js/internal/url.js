@@ -42,10 +42,14 @@ export class URL {
   }
 
   /** @param {unknown} input @param {unknown} [base] */
-  static canParse(input, base = undefined) { return parseAgainst(input, base) !== undefined; }
+  static canParse(input, base = undefined) {
+    return parseAgainst(input, base) !== undefined;
+  }
 
   /** @param {unknown} input @param {unknown} [base] */
-  static parse(input, base = undefined) { return URL.canParse(input, base) ? new URL(input, base) : null; }
+  static parse(input, base = undefined) {
+    return URL.canParse(input, base) ? new URL(input, base) : null;
+  }
 
   /** @param {Blob} blob */
   static createObjectURL(blob) {
@@ -56,7 +60,9 @@ export class URL {
   }
 
   /** @param {unknown} address */
-  static revokeObjectURL(address) { objectUrls.delete(`${address}`); }
+  static revokeObjectURL(address) {
+    objectUrls.delete(`${address}`);
+  }
 
   get #current() {
     if (this.#isQueryStale) this.#parts.query = this.#params?.size ? `?${this.#params}` : '';
@@ -64,7 +70,9 @@ export class URL {
     return this.#parts;
   }
 
-  get #takesUserAndPort() { return Boolean(this.#parts.host) && this.#parts.scheme !== 'file'; }
+  get #takesUserAndPort() {
+    return Boolean(this.#parts.host) && this.#parts.scheme !== 'file';
+  }
 
   #refillParams() {
     this.#isQueryStale = false;
@@ -84,9 +92,13 @@ export class URL {
     if (digits) parts.port = parsePort(digits, parts.scheme) ?? parts.port;
   }
 
-  toString() { return serialize(this.#current); }
+  toString() {
+    return serialize(this.#current);
+  }
 
-  get href() { return serialize(this.#current); }
+  get href() {
+    return serialize(this.#current);
+  }
   set href(value) {
     this.#parts = parseOrThrow(value);
     this.#refillParams();
@@ -99,7 +111,9 @@ export class URL {
     return DEFAULT_PORTS.get(scheme) ? `${scheme}://${this.host}` : 'null';
   }
 
-  get protocol() { return `${this.#parts.scheme}:`; }
+  get protocol() {
+    return `${this.#parts.scheme}:`;
+  }
   set protocol(value) {
     const parts = this.#parts;
     const scheme = /^[a-z][a-z\d+.-]*(?=:|$)/.exec(oneLine(value).toLowerCase())?.[0];
@@ -108,30 +122,46 @@ export class URL {
     Object.assign(parts, { scheme, port: parsePort(parts.port, scheme) });
   }
 
-  get username() { return this.#parts.username; }
+  get username() {
+    return this.#parts.username;
+  }
   set username(value) {
     if (this.#takesUserAndPort) this.#parts.username = percentEncode(toText(value), IN_USER);
   }
 
-  get password() { return this.#parts.password; }
+  get password() {
+    return this.#parts.password;
+  }
   set password(value) {
     if (this.#takesUserAndPort) this.#parts.password = percentEncode(toText(value), IN_USER);
   }
 
-  get host() { return (this.#parts.host ?? '') + (this.#parts.port && `:${this.#parts.port}`); }
-  set host(value) { this.#setHost(value, true); }
+  get host() {
+    return (this.#parts.host ?? '') + (this.#parts.port && `:${this.#parts.port}`);
+  }
+  set host(value) {
+    this.#setHost(value, true);
+  }
 
-  get hostname() { return this.#parts.host ?? ''; }
-  set hostname(value) { this.#setHost(value, false); }
+  get hostname() {
+    return this.#parts.host ?? '';
+  }
+  set hostname(value) {
+    this.#setHost(value, false);
+  }
 
-  get port() { return this.#parts.port; }
+  get port() {
+    return this.#parts.port;
+  }
   set port(value) {
     const digits = /^\d+|^$/.exec(oneLine(value))?.[0];
     if (digits === undefined || !this.#takesUserAndPort) return;
     this.#parts.port = parsePort(digits, this.#parts.scheme) ?? this.#parts.port;
   }
 
-  get pathname() { return this.#parts.path; }
+  get pathname() {
+    return this.#parts.path;
+  }
   set pathname(value) {
     const parts = this.#parts;
     if (hasOpaquePath(parts)) return;
@@ -140,7 +170,9 @@ export class URL {
     parts.path = path === '' && mayBeEmpty ? '' : parsePath(path.replace(/^\/?/, '/'), parts.scheme);
   }
 
-  get search() { return this.#current.query === '?' ? '' : this.#parts.query; }
+  get search() {
+    return this.#current.query === '?' ? '' : this.#parts.query;
+  }
   set search(value) {
     this.#parts.query = `${value}` && parseQuery(oneLine(value).replace(/^\??/, '?'), this.#parts.scheme);
     this.#refillParams();
@@ -154,9 +186,19 @@ export class URL {
     return this.#params;
   }
 
-  get hash() { return this.#parts.fragment === '#' ? '' : this.#parts.fragment; }
-  set hash(value) { this.#parts.fragment = `${value}` && percentEncode(oneLine(value).replace(/^#?/, '#'), IN_FRAGMENT); }
+  get hash() {
+    return this.#parts.fragment === '#' ? '' : this.#parts.fragment;
+  }
+  set hash(value) {
+    this.#parts.fragment = `${value}` && percentEncode(oneLine(value).replace(/^#?/, '#'), IN_FRAGMENT);
+  }
 
-  toJSON() { return serialize(this.#current); }
+  toJSON() {
+    return serialize(this.#current);
+  }
 }
-expose(URL, 'URL', 'href origin protocol username password host hostname port pathname search searchParams hash'.split(' '));
+expose(
+  URL,
+  'URL',
+  'href origin protocol username password host hostname port pathname search searchParams hash'.split(' '),
+);

@@ -19,7 +19,8 @@ import { sleep } from '../vitest/worker/waiting.js';
 
 /** @typedef {import('../vitest/main/run-file.js').Job} Job */
 
-const GLOBALS = `suite test describe it chai expect assert expectTypeOf assertType vitest vi beforeAll afterAll beforeEach
+const GLOBALS =
+  `suite test describe it chai expect assert expectTypeOf assertType vitest vi beforeAll afterAll beforeEach
   afterEach aroundAll aroundEach onTestFailed onTestFinished`.split(/\s+/);
 
 /** Type assertions do nothing when they run, in Vitest too. @type {unknown} */
@@ -45,7 +46,8 @@ async function createApi(job, modules) {
   };
   modules.substitute = (specifier, importer) => {
     if (['vitest', 'vitest/suite', '@vitest/runner'].includes(specifier)) return api;
-    if (specifier.startsWith('vitest/')) throw new Error(`"${specifier}" needs the real Vitest, which cannot run here.`);
+    if (specifier.startsWith('vitest/'))
+      throw new Error(`"${specifier}" needs the real Vitest, which cannot run here.`);
     return mocks.find(specifier, importer);
   };
   modules.extraMeta = (file) => (file === job.file ? { vitest: api } : {});
@@ -55,12 +57,15 @@ async function createApi(job, modules) {
 
 /** Has the main process print what tests log, under their names. */
 function captureConsole() {
-  const [stdout, stderr] = ['stdout', 'stderr'].map((name) => new Writable({
-    write(chunk, _encoding, done) {
-      ask('log', name, namesOf(tasks.getCurrentTest()), String(chunk));
-      done();
-    },
-  }));
+  const [stdout, stderr] = ['stdout', 'stderr'].map(
+    (name) =>
+      new Writable({
+        write(chunk, _encoding, done) {
+          ask('log', name, namesOf(tasks.getCurrentTest()), String(chunk));
+          done();
+        },
+      }),
+  );
   globalThis.console = Object.assign(new Console({ stdout, stderr }), { Console });
 }
 
@@ -74,7 +79,7 @@ async function runJob() {
   const onStrayError = (error) => void strayErrors.push(toProblem(processError(error)));
   for (const event of ['uncaughtException', 'unhandledRejection']) {
     // A test that listens itself has taken charge of such errors.
-    process.on(event, (error) => job.major >= 3 && process.listenerCount(event) > 1 || onStrayError(error));
+    process.on(event, (error) => (job.major >= 3 && process.listenerCount(event) > 1) || onStrayError(error));
   }
   process.exit = (status) => {
     throw new Error(`process.exit unexpectedly called with "${status}"`);
@@ -82,7 +87,10 @@ async function runJob() {
   setSafeTimers();
   captureConsole();
 
-  const modules = new Modules({ resolve: (...args) => ask('resolve', ...args), load: (id) => ask('load', id) }, job.root);
+  const modules = new Modules(
+    { resolve: (...args) => ask('resolve', ...args), load: (id) => ask('load', id) },
+    job.root,
+  );
   /** @param {string} name */
   const importFromRoot = (name) => modules.importActual(name, join(job.root, 'package.json'));
   const api = await createApi(job, modules);

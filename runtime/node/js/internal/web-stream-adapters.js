@@ -43,12 +43,14 @@ function writingTo(sink) {
       whenSettled(writer.close(), done);
     },
     /** @param {any} error @param {Done} done */
-    destroy: (error, done) => (isClosed ? done(error) : whenSettled(error ? writer.abort(error) : writer.close(), done, error)),
+    destroy: (error, done) =>
+      isClosed ? done(error) : whenSettled(error ? writer.abort(error) : writer.close(), done, error),
   };
 }
 
 /** @param {any} error */
-const asWebError = (error) => (error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? new AbortError(undefined, { cause: error }) : error);
+const asWebError = (error) =>
+  error.code === 'ERR_STREAM_PREMATURE_CLOSE' ? new AbortError(undefined, { cause: error }) : error;
 
 export const fromWeb = {
   /** @param {ReadableStream} source @param {object} [options] */
@@ -100,7 +102,8 @@ export const toWeb = {
     /** @param {(done: Done) => void} act @returns {Promise<void>} */
     const step = (act) => new Promise((resolve, reject) => act((error) => (error ? reject(error) : resolve())));
     return new WritableStream({
-      start: (controller) => finished(stream, { readable: false }, (error) => error && controller.error(asWebError(error))),
+      start: (controller) =>
+        finished(stream, { readable: false }, (error) => error && controller.error(asWebError(error))),
       write: (chunk) => step((done) => stream.write(chunk, done)),
       close: () => step((done) => stream.end(done)),
       abort: (reason) => void stream.destroy(reason),

@@ -31,7 +31,8 @@ export class Coder {
     if (level < -1 || level > 9) throw outOfRange('options.level', '>= -1 and <= 9', level);
     if (dictionary) throw unsupported('A preset dictionary for zlib', 'The package pako has one.');
     this.#isCompressing = kind === 'gzip' || kind.startsWith('deflate');
-    if (this.#isCompressing && windowBits !== 15) throw unsupported('A smaller window for zlib', 'Leave out windowBits.');
+    if (this.#isCompressing && windowBits !== 15)
+      throw unsupported('A smaller window for zlib', 'Leave out windowBits.');
     this.#kind = kind;
     this.#level = level;
     this.#mostOutput = maxOutputLength;
@@ -50,7 +51,11 @@ export class Coder {
       const { bytes, used, isEnded } = this.#push(piece, piece.length < rest.length ? constants.Z_NO_FLUSH : flush);
       outputs.push(bytes);
       if ((length += bytes.length) > this.#mostOutput) {
-        throw nodeError(RangeError, 'ERR_BUFFER_TOO_LARGE', `Cannot create a Buffer larger than ${this.#mostOutput} bytes`);
+        throw nodeError(
+          RangeError,
+          'ERR_BUFFER_TOO_LARGE',
+          `Cannot create a Buffer larger than ${this.#mostOutput} bytes`,
+        );
       }
       this.isEnded = isEnded;
       this.used += used;

@@ -55,7 +55,8 @@ const methods = {
   },
   params(level, _strategy, callback) {
     const state = this[STATE];
-    if (state.coder.used) throw unsupported('Changing the level partway through a zlib stream', 'Set it in the options.');
+    if (state.coder.used)
+      throw unsupported('Changing the level partway through a zlib stream', 'Set it in the options.');
     state.options = { ...state.options, level };
     this.reset();
     if (callback) process.nextTick(callback);

@@ -11,9 +11,15 @@ export class ResolverFactory {
 
   /** @param {Options} options */
   constructor(options) {
-    const { conditionNames = [], extensions = ['.js', '.json', '.node'], modules = 'node_modules', mainFields } = options;
+    const {
+      conditionNames = [],
+      extensions = ['.js', '.json', '.node'],
+      modules = 'node_modules',
+      mainFields,
+    } = options;
     const refused = UNSUPPORTED.find((name) => name in options);
-    if (refused) throw new Error(`The resolver option "${refused}" needs native code. Use moduleNameMapper in its place.`);
+    if (refused)
+      throw new Error(`The resolver option "${refused}" needs native code. Use moduleNameMapper in its place.`);
     this.#resolver = new Resolver({ conditions: conditionNames, extensions, modules: [modules].flat(), mainFields });
   }
 

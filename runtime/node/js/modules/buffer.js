@@ -31,7 +31,8 @@ function allocUnsafe(size) {
 }
 
 /** @param {string} name */
-const outOfBounds = (name) => nodeError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', `"${name}" is outside of buffer bounds`);
+const outOfBounds = (name) =>
+  nodeError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', `"${name}" is outside of buffer bounds`);
 
 /** @param {any} value @param {any} [encodingOrOffset] @param {any} [length] @returns {Uint8Array} */
 function from(value, encodingOrOffset, length) {
@@ -100,7 +101,8 @@ Object.assign(Buffer, {
   },
   /** @param {any} value @param {unknown} [encoding] */
   byteLength(value, encoding) {
-    if (typeof value === 'string') return host.encode(value, (encoding && findEncoding(encoding)) || 'utf8').length;
+    if (typeof value === 'string')
+      return host.encode(value, (encoding ? findEncoding(encoding) : undefined) ?? 'utf8').length;
     if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return value.byteLength;
     throw invalidType('string', ['string', 'Buffer', 'ArrayBuffer'], value);
   },
@@ -120,8 +122,16 @@ Object.assign(Bytes.prototype, numberMethods, methods, {
   [Symbol.for('nodejs.util.inspect.custom')]: inspect,
 });
 Object.defineProperties(Bytes.prototype, {
-  parent: { get: /** @this {Uint8Array} */ function () { return this.buffer; } },
-  offset: { get: /** @this {Uint8Array} */ function () { return this.byteOffset; } },
+  parent: {
+    get: /** @this {Uint8Array} */ function () {
+      return this.buffer;
+    },
+  },
+  offset: {
+    get: /** @this {Uint8Array} */ function () {
+      return this.byteOffset;
+    },
+  },
 });
 
 /** @param {unknown} input */

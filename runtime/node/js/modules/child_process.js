@@ -63,7 +63,8 @@ function execFile(file, ...rest) {
     clearTimeout(timer);
     const [stdout, stderr] = outputs.map((output) => output());
     const cmd = [file, ...args].join(' ');
-    if (code !== 0) failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+    if (code !== 0)
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
     callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);
   }
 
@@ -85,7 +86,8 @@ for (const run of [exec, execFile]) {
   const promisified = (command, ...rest) => {
     const { promise, resolve, reject } = Promise.withResolvers();
     /** @param {Error | null} error @param {unknown} stdout @param {unknown} stderr */
-    const settle = (error, stdout, stderr) => (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }));
+    const settle = (error, stdout, stderr) =>
+      error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     return Object.assign(promise, { child: run(command, ...rest, settle) });
   };
   Object.defineProperty(run, Symbol.for('nodejs.util.promisify.custom'), { value: promisified });

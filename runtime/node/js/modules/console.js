@@ -46,12 +46,24 @@ function printTimer(self, method, label, data) {
 
 /** @type {Record<string, (this: Self, ...args: any[]) => void>} */
 const methods = {
-  log(...args) { print(this, 1, args); },
-  info(...args) { print(this, 1, args); },
-  debug(...args) { print(this, 1, args); },
-  dirxml(...args) { print(this, 1, args); },
-  warn(...args) { print(this, 2, args); },
-  error(...args) { print(this, 2, args); },
+  log(...args) {
+    print(this, 1, args);
+  },
+  info(...args) {
+    print(this, 1, args);
+  },
+  debug(...args) {
+    print(this, 1, args);
+  },
+  dirxml(...args) {
+    print(this, 1, args);
+  },
+  warn(...args) {
+    print(this, 2, args);
+  },
+  error(...args) {
+    print(this, 2, args);
+  },
   dir(value, options) {
     printLine(this, 1, inspect(value, { customInspect: false, ...this[STATE].options(1), ...options }));
   },
@@ -63,9 +75,13 @@ const methods = {
     printTimer(this, 'timeEnd', `${label}`, []);
     this[STATE].timers.delete(`${label}`);
   },
-  timeLog(label = 'default', ...data) { printTimer(this, 'timeLog', `${label}`, data); },
+  timeLog(label = 'default', ...data) {
+    printTimer(this, 'timeLog', `${label}`, data);
+  },
   trace(...args) {
-    const frames = String(new Error().stack).split('\n').filter((line) => /^ {4}at (?!.*(node:|\(native\)))/.test(line));
+    const frames = String(new Error().stack)
+      .split('\n')
+      .filter((line) => /^ {4}at (?!.*(node:|\(native\)))/.test(line));
     this.error([args.length ? `Trace: ${format(...args)}` : 'Trace', ...frames].join('\n'));
   },
   assert(holds, ...args) {
@@ -86,9 +102,15 @@ const methods = {
     if (args.length) this.log(...args);
     this[STATE].indent += this[STATE].step;
   },
-  groupCollapsed(...args) { methods.group.apply(this, args); },
-  groupEnd() { this[STATE].indent = this[STATE].indent.slice(this[STATE].step.length); },
-  table(data, columns) { this.log(host.builtin('internal/table').tabulate(data, columns, this[STATE].options(1))); },
+  groupCollapsed(...args) {
+    methods.group.apply(this, args);
+  },
+  groupEnd() {
+    this[STATE].indent = this[STATE].indent.slice(this[STATE].step.length);
+  },
+  table(data, columns) {
+    this.log(host.builtin('internal/table').tabulate(data, columns, this[STATE].options(1)));
+  },
 };
 
 /** Binds the methods, a subclass's included, so that they work when passed around. @param {any} self @param {Pick<State, 'write' | 'options' | 'step'>} output */
@@ -102,19 +124,36 @@ function setUp(self, output) {
 /** Not a class, as it may be called without `new`. @this {any} @param {any} first @param {any[]} rest @returns {any} */
 function Console(first, ...rest) {
   if (!(this instanceof Console)) return Reflect.construct(Console, [first, ...rest]);
-  const settings = !first || typeof first.write === 'function' ? { stdout: first, stderr: rest[0], ignoreErrors: rest[1] } : first;
-  const { stdout, stderr = stdout, ignoreErrors = true, colorMode = 'auto', inspectOptions, groupIndentation = 2 } = settings;
+  const settings =
+    !first || typeof first.write === 'function' ? { stdout: first, stderr: rest[0], ignoreErrors: rest[1] } : first;
+  const {
+    stdout,
+    stderr = stdout,
+    ignoreErrors = true,
+    colorMode = 'auto',
+    inspectOptions,
+    groupIndentation = 2,
+  } = settings;
   for (const [name, stream] of Object.entries({ stdout, stderr })) {
     if (typeof stream?.write !== 'function') {
-      throw nodeError(TypeError, 'ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
+      throw nodeError(
+        TypeError,
+        'ERR_CONSOLE_WRITABLE_STREAM',
+        `Console expects a writable stream instance for ${name}`,
+      );
     }
     Object.defineProperty(this, `_${name}`, { value: stream, writable: true, configurable: true });
   }
-  const streamOf = (/** @type {number} */ descriptor) => /** @type {any} */ (this)[descriptor === 1 ? '_stdout' : '_stderr'];
+  const streamOf = (/** @type {number} */ descriptor) =>
+    /** @type {any} */ (this)[descriptor === 1 ? '_stdout' : '_stderr'];
   setUp(this, {
     step: ' '.repeat(groupIndentation),
-    options: (descriptor) => ({ colors: colorMode === 'auto' ? wantsColor(streamOf(descriptor)) : colorMode, ...inspectOptions }),
-    write: (descriptor, text) => (ignoreErrors ? writeQuietly(streamOf(descriptor), text) : streamOf(descriptor).write(text)),
+    options: (descriptor) => ({
+      colors: colorMode === 'auto' ? wantsColor(streamOf(descriptor)) : colorMode,
+      ...inspectOptions,
+    }),
+    write: (descriptor, text) =>
+      ignoreErrors ? writeQuietly(streamOf(descriptor), text) : streamOf(descriptor).write(text),
   });
 }
 Object.assign(Console.prototype, methods);
@@ -135,17 +174,27 @@ function writeQuietly(stream, text) {
 const globalConsole = {};
 /** The streams that a script has put in place of the process's own. @type {any[]} */
 const redirected = [];
-for (const [descriptor, name] of /** @type {const} */ ([[1, 'stdout'], [2, 'stderr']])) {
+for (const [descriptor, name] of /** @type {const} */ ([
+  [1, 'stdout'],
+  [2, 'stderr'],
+])) {
   Object.defineProperty(globalConsole, `_${name}`, {
     configurable: true,
     get: () => redirected[descriptor] ?? process[name],
-    set: (stream) => void (redirected[descriptor] = stream),
+    set(stream) {
+      redirected[descriptor] = stream;
+    },
   });
 }
 setUp(globalConsole, {
   step: '  ',
-  options: (descriptor) => ({ colors: wantsColor(redirected[descriptor] ?? (host.terminals[descriptor] ? process[descriptor === 1 ? 'stdout' : 'stderr'] : {})) }),
-  write: (descriptor, text) => (redirected[descriptor] ? writeQuietly(redirected[descriptor], text) : stdio().write(descriptor, text)),
+  options: (descriptor) => ({
+    colors: wantsColor(
+      redirected[descriptor] ?? (host.terminals[descriptor] ? process[descriptor === 1 ? 'stdout' : 'stderr'] : {}),
+    ),
+  }),
+  write: (descriptor, text) =>
+    redirected[descriptor] ? writeQuietly(redirected[descriptor], text) : stdio().write(descriptor, text),
 });
 // With no inspector attached, these do nothing in Node either.
 Object.assign(globalConsole, { profile() {}, profileEnd() {}, timeStamp() {}, Console });

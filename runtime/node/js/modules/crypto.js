@@ -23,7 +23,8 @@ const blocking = {
     const bytes = binary(buffer, 'buf');
     const unit = buffer.BYTES_PER_ELEMENT ?? 1;
     const start = checkInteger(offset, 'offset', 0, bytes.length / unit) * unit;
-    const length = size === undefined ? bytes.length : checkInteger(size, 'size', 0, (bytes.length - start) / unit) * unit;
+    const length =
+      size === undefined ? bytes.length : checkInteger(size, 'size', 0, (bytes.length - start) / unit) * unit;
     fillRandomly(bytes.subarray(start, start + length));
     return buffer;
   },
@@ -49,12 +50,22 @@ const blocking = {
       checkInteger(length, 'keylen', 0, MOST_BYTES),
     ),
   hkdf: (digest, secret, salt, info, length) =>
-    hkdf(digestNamed(digest), material(secret, 'ikm'), material(salt, 'salt'), material(info, 'info'), checkInteger(length, 'length')),
+    hkdf(
+      digestNamed(digest),
+      material(secret, 'ikm'),
+      material(salt, 'salt'),
+      material(info, 'info'),
+      checkInteger(length, 'length'),
+    ),
   scrypt(password, salt, length, options = {}) {
     const N = checkInteger(options.N ?? options.cost ?? 16384, 'N');
     const r = checkInteger(options.r ?? options.blockSize ?? 8, 'r', 1);
     const p = checkInteger(options.p ?? options.parallelization ?? 1, 'p', 1);
-    if (N < 2 || !Number.isInteger(Math.log2(N)) || 128 * r * (N + p + 2) > Math.min(options.maxmem ?? 2 ** 25, 2 ** 29)) {
+    if (
+      N < 2 ||
+      !Number.isInteger(Math.log2(N)) ||
+      128 * r * (N + p + 2) > Math.min(options.maxmem ?? 2 ** 25, 2 ** 29)
+    ) {
       throw nodeError(RangeError, 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS', 'Invalid scrypt params');
     }
     if (checkInteger(length, 'keylen', 0, MOST_BYTES) === 0) return Buffer.alloc(0);
@@ -134,7 +145,10 @@ const ABSENT = `createCipheriv createDecipheriv createSign createVerify sign ver
 
 for (const name of ABSENT) {
   crypto[name] = function () {
-    throw unsupported(`crypto.${name}`, 'Ciphers and public keys need a package in plain JavaScript, such as node-forge.');
+    throw unsupported(
+      `crypto.${name}`,
+      'Ciphers and public keys need a package in plain JavaScript, such as node-forge.',
+    );
   };
 }
 

@@ -9,9 +9,13 @@ class Channel {
   #stores = new Map();
 
   /** @param {Name} name */
-  constructor(name) { this.name = name; }
+  constructor(name) {
+    this.name = name;
+  }
 
-  get hasSubscribers() { return this.#subscribers.length + this.#stores.size > 0; }
+  get hasSubscribers() {
+    return this.#subscribers.length + this.#stores.size > 0;
+  }
 
   /** @param {Function} subscriber */
   subscribe(subscriber) {
@@ -32,16 +36,22 @@ class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        process.nextTick(() => { throw error; });
+        process.nextTick(() => {
+          throw error;
+        });
       }
     }
   }
 
   /** @param {{ run: Function }} store */
-  bindStore(store, transform = (/** @type {unknown} */ message) => message) { this.#stores.set(store, transform); }
+  bindStore(store, transform = (/** @type {unknown} */ message) => message) {
+    this.#stores.set(store, transform);
+  }
 
   /** @param {{ run: Function }} store */
-  unbindStore(store) { return this.#stores.delete(store); }
+  unbindStore(store) {
+    return this.#stores.delete(store);
+  }
 
   /** @param {unknown} message @param {Function} task @param {unknown} [self] @param {unknown[]} args */
   runStores(message, task, self, ...args) {
@@ -49,7 +59,12 @@ class Channel {
       this.publish(message);
       return task.apply(self, args);
     };
-    return [...this.#stores].reduce((inner, [store, transform]) => () => store.run(transform(message), inner), run)();
+    return [...this.#stores].reduce(
+      (inner, [store, transform]) =>
+        () =>
+          store.run(transform(message), inner),
+      run,
+    )();
   }
 }
 
@@ -68,7 +83,9 @@ const STAGES = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 
 class TracingChannel {
   /** @param {string | Record<string, Channel>} source */
   constructor(source) {
-    const stages = STAGES.map((stage) => (typeof source === 'string' ? channel(`tracing:${source}:${stage}`) : source[stage]));
+    const stages = STAGES.map((stage) =>
+      typeof source === 'string' ? channel(`tracing:${source}:${stage}`) : source[stage],
+    );
     this.start = stages[0];
     this.end = stages[1];
     this.asyncStart = stages[2];
@@ -76,7 +93,9 @@ class TracingChannel {
     this.error = stages[4];
   }
 
-  get hasSubscribers() { return STAGES.some((stage) => this[stage].hasSubscribers); }
+  get hasSubscribers() {
+    return STAGES.some((stage) => this[stage].hasSubscribers);
+  }
 
   /** @param {Record<string, Function>} handlers */
   subscribe(handlers) {
@@ -117,16 +136,20 @@ class TracingChannel {
 
   /** @param {Function} task @param {any} context @param {unknown} self @param {unknown[]} args */
   traceSync(task, context = {}, self = undefined, ...args) {
-    return this.hasSubscribers ? this.#trace(context, () => (context.result = task.apply(self, args))) : task.apply(self, args);
+    return this.hasSubscribers
+      ? this.#trace(context, () => (context.result = task.apply(self, args)))
+      : task.apply(self, args);
   }
 
   /** @param {Function} task @param {unknown} self @param {unknown[]} args */
   tracePromise(task, context = {}, self = undefined, ...args) {
     if (!this.hasSubscribers) return task.apply(self, args);
-    return this.#trace(context, () => Promise.resolve(task.apply(self, args)).then(
-      (result) => this.#resume(context, { result }, () => result),
-      (error) => this.#resume(context, { error }, () => Promise.reject(error)),
-    ));
+    return this.#trace(context, () =>
+      Promise.resolve(task.apply(self, args)).then(
+        (result) => this.#resume(context, { result }, () => result),
+        (error) => this.#resume(context, { error }, () => Promise.reject(error)),
+      ),
+    );
   }
 
   /** @param {Function} task @param {unknown} self @param {any[]} args */

@@ -21,7 +21,9 @@ for (const [name, operation] of Object.entries(operations)) {
   fs[`${name}Sync`] = operation;
   fs[name] = (/** @type {unknown[]} */ ...args) => {
     const callback = takeCallback(args);
-    later().start(name, args, (error, result) => (error || result === undefined ? callback(error) : callback(null, result)));
+    later().start(name, args, (error, result) =>
+      error || result === undefined ? callback(error) : callback(null, result),
+    );
   };
   Object.defineProperty(fs[name], 'name', { value: name });
 }
@@ -33,11 +35,15 @@ for (const name of ['read', 'readv', 'write', 'writev']) {
     const args = name === 'read' ? later().withBuffer(given) : given;
     later().start(name, [fd, ...args], (error, count) => callback(error, count ?? 0, args[0]));
   };
-  const [countName, dataName] = [name[0] === 'r' ? 'bytesRead' : 'bytesWritten', name.endsWith('v') ? 'buffers' : 'buffer'];
+  const [countName, dataName] = [
+    name[0] === 'r' ? 'bytesRead' : 'bytesWritten',
+    name.endsWith('v') ? 'buffers' : 'buffer',
+  ];
   const promisified = (/** @type {unknown[]} */ ...args) =>
     new Promise((resolve, reject) => {
       /** @param {unknown} error @param {number} count @param {unknown} data */
-      const settle = (error, count, data) => (error ? reject(error) : resolve({ [countName]: count, [dataName]: data }));
+      const settle = (error, count, data) =>
+        error ? reject(error) : resolve({ [countName]: count, [dataName]: data });
       fs[name](...args, settle);
     });
   Object.defineProperty(fs[name], PROMISIFIED, { value: promisified });
@@ -64,7 +70,10 @@ Object.assign(fs, {
     const callback = takeCallback(args);
     /** @param {unknown} [error] */
     const finish = (error = null) => later().report(callback, error);
-    host.builtin('internal/fs-copy').copyLater(...args).then(finish, finish);
+    host
+      .builtin('internal/fs-copy')
+      .copyLater(...args)
+      .then(finish, finish);
   },
   /** @param {unknown} path @param {{ type?: string }} [options] */
   openAsBlob: async (path, options) => new Blob([operations.readFile(path)], options),
@@ -77,7 +86,9 @@ Object.assign(fs, {
   unwatchFile: watching('unwatchFile'),
 });
 
-Object.defineProperty(fs.exists, PROMISIFIED, { value: (/** @type {unknown} */ path) => later().promised('exists', path) });
+Object.defineProperty(fs.exists, PROMISIFIED, {
+  value: (/** @type {unknown} */ path) => later().promised('exists', path),
+});
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
 

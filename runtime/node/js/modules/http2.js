@@ -6,8 +6,11 @@ const PSEUDO_HEADERS = 'status method authority scheme path protocol'.split(' ')
 const HEADERS = `accept accept-encoding accept-language authorization cache-control connection content-disposition
   content-encoding content-length content-type cookie date etag expect host keep-alive location proxy-connection range
   set-cookie te transfer-encoding upgrade user-agent`.split(/\s+/);
-const ERRORS = `no_error protocol_error internal_error flow_control_error settings_timeout stream_closed frame_size_error
-  refused_stream cancel compression_error connect_error enhance_your_calm inadequate_security http_1_1_required`.split(/\s+/);
+const ERRORS =
+  `no_error protocol_error internal_error flow_control_error settings_timeout stream_closed frame_size_error
+  refused_stream cancel compression_error connect_error enhance_your_calm inadequate_security http_1_1_required`.split(
+    /\s+/,
+  );
 const shout = (/** @type {string} */ name) => name.toUpperCase().replace(/\W/g, '_');
 
 const constants = Object.fromEntries([

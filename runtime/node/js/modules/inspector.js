@@ -9,4 +9,10 @@ class Session extends EventEmitter {
 }
 Object.assign(Session.prototype, refusing('inspector.Session', 'connect connectToMainThread post', ADVICE));
 
-export default { ...refusing('inspector', 'open waitForDebugger', ADVICE), Session, console, url: () => undefined, close() {} };
+export default {
+  ...refusing('inspector', 'open waitForDebugger', ADVICE),
+  Session,
+  console,
+  url: () => undefined,
+  close() {},
+};

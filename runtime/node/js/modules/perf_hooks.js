@@ -9,14 +9,28 @@ class PerformanceEntry {
   #fields;
 
   /** @param {Fields} fields */
-  constructor(fields) { this.#fields = fields; }
+  constructor(fields) {
+    this.#fields = fields;
+  }
 
-  get name() { return this.#fields.name; }
-  get entryType() { return this.#fields.entryType; }
-  get startTime() { return this.#fields.startTime; }
-  get duration() { return this.#fields.duration; }
-  get detail() { return this.#fields.detail; }
-  toJSON() { return { ...this.#fields }; }
+  get name() {
+    return this.#fields.name;
+  }
+  get entryType() {
+    return this.#fields.entryType;
+  }
+  get startTime() {
+    return this.#fields.startTime;
+  }
+  get duration() {
+    return this.#fields.duration;
+  }
+  get detail() {
+    return this.#fields.detail;
+  }
+  toJSON() {
+    return { ...this.#fields };
+  }
 }
 
 const copyOf = (/** @type {unknown} */ detail) => (detail === undefined ? null : structuredClone(detail));
@@ -24,26 +38,41 @@ const copyOf = (/** @type {unknown} */ detail) => (detail === undefined ? null :
 class PerformanceMark extends PerformanceEntry {
   /** @param {string} name @param {{ startTime?: number, detail?: unknown }} [options] */
   constructor(name, options = undefined) {
-    super({ name: `${name}`, entryType: 'mark', startTime: options?.startTime ?? host.now(), duration: 0, detail: copyOf(options?.detail) });
+    super({
+      name: `${name}`,
+      entryType: 'mark',
+      startTime: options?.startTime ?? host.now(),
+      duration: 0,
+      detail: copyOf(options?.detail),
+    });
   }
 }
 
 class PerformanceMeasure extends PerformanceEntry {}
 
 /** @param {PerformanceEntry[]} entries @param {string} [name] @param {string} [type] */
-const select = (entries, name, type) => entries
-  .filter((entry) => (name === undefined || entry.name === name) && (type === undefined || entry.entryType === type))
-  .sort((a, b) => a.startTime - b.startTime);
+const select = (entries, name, type) =>
+  entries
+    .filter((entry) => (name === undefined || entry.name === name) && (type === undefined || entry.entryType === type))
+    .sort((a, b) => a.startTime - b.startTime);
 
 class PerformanceObserverEntryList {
   #entries;
 
   /** @param {PerformanceEntry[]} entries */
-  constructor(entries) { this.#entries = entries; }
+  constructor(entries) {
+    this.#entries = entries;
+  }
 
-  getEntries() { return select(this.#entries); }
-  getEntriesByType(/** @type {string} */ type) { return select(this.#entries, undefined, type); }
-  getEntriesByName(/** @type {string} */ name, /** @type {string=} */ type) { return select(this.#entries, name, type); }
+  getEntries() {
+    return select(this.#entries);
+  }
+  getEntriesByType(/** @type {string} */ type) {
+    return select(this.#entries, undefined, type);
+  }
+  getEntriesByName(/** @type {string} */ name, /** @type {string=} */ type) {
+    return select(this.#entries, name, type);
+  }
 }
 
 /** @type {PerformanceEntry[]} */
@@ -89,7 +118,9 @@ class PerformanceObserver {
     });
   }
 
-  takeRecords() { return this.#waiting.splice(0); }
+  takeRecords() {
+    return this.#waiting.splice(0);
+  }
 
   disconnect() {
     observers.delete(this);
@@ -113,14 +144,30 @@ function clear(type, name) {
 const timeOrigin = Date.now() - host.now();
 
 class Performance {
-  get timeOrigin() { return timeOrigin; }
-  now() { return host.now(); }
-  toJSON() { return { timeOrigin }; }
-  getEntries() { return select(timeline); }
-  getEntriesByType(/** @type {string} */ type) { return select(timeline, undefined, type); }
-  getEntriesByName(/** @type {string} */ name, /** @type {string=} */ type) { return select(timeline, name, type); }
-  clearMeasures(/** @type {string=} */ name) { clear('measure', name); }
-  clearResourceTimings(/** @type {string=} */ name) { clear('resource', name); }
+  get timeOrigin() {
+    return timeOrigin;
+  }
+  now() {
+    return host.now();
+  }
+  toJSON() {
+    return { timeOrigin };
+  }
+  getEntries() {
+    return select(timeline);
+  }
+  getEntriesByType(/** @type {string} */ type) {
+    return select(timeline, undefined, type);
+  }
+  getEntriesByName(/** @type {string} */ name, /** @type {string=} */ type) {
+    return select(timeline, name, type);
+  }
+  clearMeasures(/** @type {string=} */ name) {
+    clear('measure', name);
+  }
+  clearResourceTimings(/** @type {string=} */ name) {
+    clear('resource', name);
+  }
 
   /** @param {string} [name] */
   clearMarks(name) {
@@ -138,11 +185,24 @@ class Performance {
 
   /** @param {string} name @param {any} [startOrOptions] @param {string} [endMark] */
   measure(name, startOrOptions = undefined, endMark = undefined) {
-    const { start, end = endMark, duration, detail } = Object(startOrOptions) === startOrOptions ? startOrOptions : /** @type {any} */ ({ start: startOrOptions });
+    const {
+      start,
+      end = endMark,
+      duration,
+      detail,
+    } = Object(startOrOptions) === startOrOptions ? startOrOptions : /** @type {any} */ ({ start: startOrOptions });
     let endTime = start !== undefined && duration !== undefined ? timeOf(start) + duration : host.now();
     if (end !== undefined) endTime = timeOf(end);
     const startTime = start === undefined ? endTime - (duration ?? endTime) : timeOf(start);
-    return record(new PerformanceMeasure({ name, entryType: 'measure', startTime, duration: endTime - startTime, detail: copyOf(detail) }));
+    return record(
+      new PerformanceMeasure({
+        name,
+        entryType: 'measure',
+        startTime,
+        duration: endTime - startTime,
+        detail: copyOf(detail),
+      }),
+    );
   }
 
   /** @param {Function} timed @param {{ histogram?: { record(ns: number): void } }} [options] */
@@ -189,6 +249,14 @@ function monitorEventLoopDelay({ resolution = 10 } = {}) {
 }
 
 export default {
-  Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver, PerformanceObserverEntryList,
-  monitorEventLoopDelay, createHistogram, performance: new Performance(), constants: {},
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  PerformanceObserver,
+  PerformanceObserverEntryList,
+  monitorEventLoopDelay,
+  createHistogram,
+  performance: new Performance(),
+  constants: {},
 };

@@ -1,3 +1,4 @@
+// @ts-expect-error The package has no types.
 import punycode from 'punycode/punycode.js';
 
 export default punycode;

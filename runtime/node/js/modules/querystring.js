@@ -18,7 +18,11 @@ function stringify(fields, separator, equals, options) {
   if (typeof fields !== 'object' || fields === null) return '';
   const encode = options?.encodeURIComponent ?? querystring.escape;
   return Object.entries(fields)
-    .flatMap(([name, values]) => (Array.isArray(values) ? values : [values]).map((value) => encode(name) + (equals || '=') + encode(toField(value))))
+    .flatMap(([name, values]) =>
+      (Array.isArray(values) ? values : [values]).map(
+        (value) => encode(name) + (equals || '=') + encode(toField(value)),
+      ),
+    )
     .join(separator || '&');
 }
 
@@ -51,10 +55,13 @@ function parse(text, separator, equals, options) {
 }
 
 /** @param {string} text @param {boolean} [decodesSpaces] */
-const unescapeBuffer = (text, decodesSpaces) => Buffer.from(
-  (decodesSpaces ? text.replaceAll('+', ' ') : text).replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16))),
-  'latin1',
-);
+const unescapeBuffer = (text, decodesSpaces) =>
+  Buffer.from(
+    (decodesSpaces ? text.replaceAll('+', ' ') : text).replace(/%([\da-f]{2})/gi, (_, hex) =>
+      String.fromCharCode(parseInt(hex, 16)),
+    ),
+    'latin1',
+  );
 
 const querystring = { unescapeBuffer, unescape, escape, stringify, encode: stringify, parse, decode: parse };
 export default querystring;

@@ -16,12 +16,16 @@ const Interface = /** @this {any} @param {any[]} args @returns {any} */ function
   const options = args[0]?.input ? args[0] : { input: args[0], output: args[1], completer: args[2], terminal: args[3] };
   const { input, output, completer, prompt = '> ', history = [], historySize = 30, signal } = options;
   Reflect.apply(EventEmitter, this, []);
-  Object.assign(this, { input, output, completer, history, historySize, historyIndex: -1, line: '', cursor: 0 }, {
-    terminal: Boolean(options.terminal ?? output?.isTTY),
-    _prompt: prompt,
-    _decoder: new StringDecoder(),
-    _unfinished: '',
-  });
+  Object.assign(
+    this,
+    { input, output, completer, history, historySize, historyIndex: -1, line: '', cursor: 0 },
+    {
+      terminal: Boolean(options.terminal ?? output?.isTTY),
+      _prompt: prompt,
+      _decoder: new StringDecoder(),
+      _unfinished: '',
+    },
+  );
   listen(this);
   if (signal?.aborted) process.nextTick(() => /** @type {any} */ (this).close());
   signal?.addEventListener('abort', () => /** @type {any} */ (this).close(), { once: true });
@@ -46,7 +50,9 @@ function listen(reader) {
     input.setRawMode?.(true);
   }
   for (const [type, listener] of Object.entries(listeners)) input.on(type, listener);
-  reader.once('close', () => Object.entries(listeners).forEach(([type, listener]) => input.removeListener(type, listener)));
+  reader.once('close', () =>
+    Object.entries(listeners).forEach(([type, listener]) => input.removeListener(type, listener)),
+  );
   input.resume();
 }
 
@@ -84,7 +90,10 @@ const methods = {
     this.cursor = 0;
   },
   getCursorPos() {
-    const rows = host.builtin('util').stripVTControlCharacters(this._prompt + this.line.slice(0, this.cursor)).split('\n');
+    const rows = host
+      .builtin('util')
+      .stripVTControlCharacters(this._prompt + this.line.slice(0, this.cursor))
+      .split('\n');
     return { cols: rows.at(-1).length, rows: rows.length - 1 };
   },
   setPrompt(prompt) {
@@ -139,7 +148,9 @@ const methods = {
   },
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: MOST_UNREAD_LINES };
-    return (this._lines ??= host.builtin('internal/event-waiting').on(this, 'line', options, (/** @type {string[]} */ args) => args[0]));
+    return (this._lines ??= host
+      .builtin('internal/event-waiting')
+      .on(this, 'line', options, (/** @type {string[]} */ args) => args[0]));
   },
 };
 

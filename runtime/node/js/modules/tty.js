@@ -15,7 +15,9 @@ function hasColors(count, env) {
 
 /** @param {number} fd */
 function ReadStream(fd) {
-  return host.builtin('internal/terminal').asTerminalInput(host.builtin('fs').createReadStream('', { fd, autoClose: false }));
+  return host
+    .builtin('internal/terminal')
+    .asTerminalInput(host.builtin('fs').createReadStream('', { fd, autoClose: false }));
 }
 
 /** @param {number} fd */

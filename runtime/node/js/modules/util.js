@@ -13,14 +13,21 @@ function styleText(styles, text, { validateStream = true, stream } = {}) {
   checkString(text, 'text');
   const codes = [styles].flat().map((style) => {
     if (inspect.colors[style]) return inspect.colors[style];
-    const known = Object.keys(inspect.colors).map((name) => `'${name}'`).join(', ');
-    throw nodeError(TypeError, 'ERR_INVALID_ARG_VALUE', `The argument 'format' must be one of: ${known}. Received ${inspect(style)}`);
+    const known = Object.keys(inspect.colors)
+      .map((name) => `'${name}'`)
+      .join(', ');
+    throw nodeError(
+      TypeError,
+      'ERR_INVALID_ARG_VALUE',
+      `The argument 'format' must be one of: ${known}. Received ${inspect(style)}`,
+    );
   });
   if (validateStream && !wantsColor(stream ?? process.stdout)) return text;
   return codes.reduceRight((inner, [on, off]) => `\x1b[${on}m${inner}\x1b[${off}m`, text);
 }
 
-const parseEnv = (/** @type {string} */ content) => host.builtin('internal/env-file').parseEnv(checkString(content, 'content'));
+const parseEnv = (/** @type {string} */ content) =>
+  host.builtin('internal/env-file').parseEnv(checkString(content, 'content'));
 
 /** @returns {Map<number, [name: string, message: string]>} */
 function getSystemErrorMap() {
@@ -32,7 +39,11 @@ function getSystemErrorMap() {
 function getSystemErrorName(err) {
   if (typeof err !== 'number') throw invalidType('err', 'number', err);
   if (err >= 0 || !Number.isInteger(err)) {
-    throw nodeError(RangeError, 'ERR_OUT_OF_RANGE', `The value of "err" is out of range. It must be a negative integer. Received ${err}`);
+    throw nodeError(
+      RangeError,
+      'ERR_OUT_OF_RANGE',
+      `The value of "err" is out of range. It must be a negative integer. Received ${err}`,
+    );
   }
   return getSystemErrorMap().get(err)?.[0] ?? `Unknown system error ${err}`;
 }
@@ -60,8 +71,20 @@ for (const type of ['Boolean', 'Function', 'Number', 'String', 'Symbol', 'Undefi
 
 const util = {
   ...deprecated,
-  callbackify, debug: debuglog, debuglog, deprecate, format, formatWithOptions, getSystemErrorMap, getSystemErrorName,
-  inherits, inspect, parseEnv, promisify, styleText, types,
+  callbackify,
+  debug: debuglog,
+  debuglog,
+  deprecate,
+  format,
+  formatWithOptions,
+  getSystemErrorMap,
+  getSystemErrorName,
+  inherits,
+  inspect,
+  parseEnv,
+  promisify,
+  styleText,
+  types,
   /** @param {unknown} a @param {unknown} b */
   isDeepStrictEqual: (a, b) => host.builtin('internal/equality').isDeepStrictEqual(a, b),
   /** @param {object} [config] */
@@ -80,5 +103,8 @@ const util = {
 };
 
 export default withLazy(util, {
-  TextDecoder: 'internal/encoding', TextEncoder: 'internal/encoding', MIMEType: 'internal/mime', MIMEParams: 'internal/mime',
+  TextDecoder: 'internal/encoding',
+  TextEncoder: 'internal/encoding',
+  MIMEType: 'internal/mime',
+  MIMEParams: 'internal/mime',
 });

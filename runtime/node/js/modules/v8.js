@@ -23,14 +23,27 @@ function getHeapStatistics() {
   const { heapTotal, heapUsed, external } = process.memoryUsage();
   const limit = heapUsed + process.availableMemory();
   return {
-    total_heap_size: heapTotal, total_physical_size: heapTotal, total_available_size: limit - heapUsed,
-    used_heap_size: heapUsed, heap_size_limit: limit, external_memory: external,
+    total_heap_size: heapTotal,
+    total_physical_size: heapTotal,
+    total_available_size: limit - heapUsed,
+    used_heap_size: heapUsed,
+    heap_size_limit: limit,
+    external_memory: external,
   };
 }
 
 export default {
-  ...refusing('v8', 'getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics takeCoverage stopCoverage GCProfiler', ADVICE),
-  Serializer, Deserializer, DefaultSerializer: Serializer, DefaultDeserializer: Deserializer, serialize, deserialize,
+  ...refusing(
+    'v8',
+    'getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics takeCoverage stopCoverage GCProfiler',
+    ADVICE,
+  ),
+  Serializer,
+  Deserializer,
+  DefaultSerializer: Serializer,
+  DefaultDeserializer: Deserializer,
+  serialize,
+  deserialize,
   getHeapStatistics,
   getHeapSpaceStatistics: () => [],
   cachedDataVersionTag: () => 0,

@@ -29,7 +29,15 @@ const zlib = {
   crc32,
 };
 
-for (const kind of /** @type {const} */ (['deflate', 'inflate', 'gzip', 'gunzip', 'deflateRaw', 'inflateRaw', 'unzip'])) {
+for (const kind of /** @type {const} */ ([
+  'deflate',
+  'inflate',
+  'gzip',
+  'gunzip',
+  'deflateRaw',
+  'inflateRaw',
+  'unzip',
+])) {
   const name = kind[0].toUpperCase() + kind.slice(1);
 
   /** Checks the arguments, and gives the work. @param {unknown} data @param {any} options */
@@ -38,7 +46,9 @@ for (const kind of /** @type {const} */ (['deflate', 'inflate', 'gzip', 'gunzip'
     const coder = new Coder(kind, options);
     return () => {
       const buffer = coder.process(bytes, options?.finishFlush ?? constants.Z_FINISH);
-      return options?.info ? { buffer, engine: Object.assign(new zlib[name](options), { bytesWritten: coder.used }) } : buffer;
+      return options?.info
+        ? { buffer, engine: Object.assign(new zlib[name](options), { bytesWritten: coder.used }) }
+        : buffer;
     };
   };
 
@@ -64,7 +74,12 @@ for (const kind of /** @type {const} */ (['deflate', 'inflate', 'gzip', 'gunzip'
 }
 
 for (const direction of ['Compress', 'Decompress']) {
-  for (const name of [`Brotli${direction}`, `createBrotli${direction}`, `brotli${direction}`, `brotli${direction}Sync`]) {
+  for (const name of [
+    `Brotli${direction}`,
+    `createBrotli${direction}`,
+    `brotli${direction}`,
+    `brotli${direction}Sync`,
+  ]) {
     zlib[name] = function () {
       throw unsupported('Brotli', 'Use gzip, or the package brotli.');
     };

@@ -4,8 +4,11 @@ export const isIPv4 = (/** @type {unknown} */ text) => /^((25[0-5]|(2[0-4]|1\d|[
 
 /** The eight groups of an IPv6 address, if it is one. @param {string} text */
 function groupsOf(text) {
-  const hex = text.replace(/%[\da-z.:-]+$/i, '').replace(/(?<=:)[\d.]+$/, (last) =>
-    (isIPv4(last) ? numberOf(last).toString(16).slice(-8).replace(/^..../, '$&:') : last));
+  const hex = text
+    .replace(/%[\da-z.:-]+$/i, '')
+    .replace(/(?<=:)[\d.]+$/, (last) =>
+      isIPv4(last) ? numberOf(last).toString(16).slice(-8).replace(/^..../, '$&:') : last,
+    );
   const [head, tail, extra] = hex.split('::').map((half) => (half ? half.split(':') : []));
   const missing = 8 - head.length - (tail?.length ?? 0);
   if (extra || (tail ? missing < 1 : missing)) return undefined;
@@ -25,7 +28,8 @@ function numberOf(address) {
 export class SocketAddress {
   /** @param {{ address?: string, family?: string, port?: number, flowlabel?: number }} [options] */
   constructor({ family = 'ipv4', address = /6/.test(family) ? '::' : '127.0.0.1', port = 0, flowlabel = 0 } = {}) {
-    if (`ipv${isIP(address)}` !== family.toLowerCase()) throw nodeError(Error, 'ERR_INVALID_ADDRESS', 'Invalid socket address');
+    if (`ipv${isIP(address)}` !== family.toLowerCase())
+      throw nodeError(Error, 'ERR_INVALID_ADDRESS', 'Invalid socket address');
     this.address = address;
     this.port = port;
     this.family = family.toLowerCase();
@@ -36,13 +40,16 @@ export class SocketAddress {
 /** @typedef {string | SocketAddress} Address */
 
 /** @param {Address} address @param {string} [family] */
-const socketAddress = (address, family) => (typeof address === 'string' ? new SocketAddress({ address, family }) : address);
+const socketAddress = (address, family) =>
+  typeof address === 'string' ? new SocketAddress({ address, family }) : address;
 
 export class BlockList {
   /** @type {{ rule: string, first: bigint, last: bigint }[]} */
   #ranges = [];
 
-  get rules() { return this.#ranges.map(({ rule }) => rule); }
+  get rules() {
+    return this.#ranges.map(({ rule }) => rule);
+  }
 
   /** @param {string} kind @param {SocketAddress} start @param {string} suffix @param {bigint} first @param {bigint} last */
   #add(kind, { family, address }, suffix, first, last) {

@@ -7,21 +7,51 @@ import { StringDecoder } from 'node:string_decoder';
 const KEY = /\x1b[[O](\d*)(?:;(\d+))?([~A-Za-z])|\x1b?[^]/gu;
 
 /** @type {Record<string, string>} */
-const NAMES = { '\r': 'return', '\n': 'enter', '\t': 'tab', '\b': 'backspace', '\x7f': 'backspace', '\x1b': 'escape', ' ': 'space' };
+const NAMES = {
+  '\r': 'return',
+  '\n': 'enter',
+  '\t': 'tab',
+  '\b': 'backspace',
+  '\x7f': 'backspace',
+  '\x1b': 'escape',
+  ' ': 'space',
+};
 /** @type {Record<string, string>} */
-const SEQUENCES = { A: 'up', B: 'down', C: 'right', D: 'left', F: 'end', H: 'home', Z: 'tab', 1: 'home', 2: 'insert', 3: 'delete', 4: 'end', 5: 'pageup', 6: 'pagedown' };
+const SEQUENCES = {
+  A: 'up',
+  B: 'down',
+  C: 'right',
+  D: 'left',
+  F: 'end',
+  H: 'home',
+  Z: 'tab',
+  1: 'home',
+  2: 'insert',
+  3: 'delete',
+  4: 'end',
+  5: 'pageup',
+  6: 'pagedown',
+};
 
 /** @param {RegExpExecArray} match @returns {Key} */
 function keyOf([sequence, number, modifier, letter]) {
   if (letter) {
     const bits = Number(modifier ?? 1) - 1;
     const name = SEQUENCES[letter === '~' ? number : letter];
-    return { sequence, name, ctrl: Boolean(bits & 4), meta: Boolean(bits & 10), shift: Boolean(bits & 1) || letter === 'Z' };
+    return {
+      sequence,
+      name,
+      ctrl: Boolean(bits & 4),
+      meta: Boolean(bits & 10),
+      shift: Boolean(bits & 1) || letter === 'Z',
+    };
   }
   const meta = sequence[0] === '\x1b';
   const character = meta && sequence.length > 1 ? sequence.slice(1) : sequence;
   const ctrl = !(character in NAMES) && character <= '\x1a';
-  const plain = ctrl ? String.fromCharCode(character.charCodeAt(0) + 96) : /^[a-z\d]$/i.exec(character)?.[0].toLowerCase();
+  const plain = ctrl
+    ? String.fromCharCode(character.charCodeAt(0) + 96)
+    : /^[a-z\d]$/i.exec(character)?.[0].toLowerCase();
   return { sequence, name: NAMES[character] ?? plain, ctrl, meta, shift: /^[A-Z]$/.test(character) };
 }
 

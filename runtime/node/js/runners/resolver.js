@@ -45,7 +45,9 @@ export class Resolver {
       for (const parent of isAbsolute(modules) ? [modules] : upFrom(folder).map((above) => join(above, modules))) {
         if (kindOf(parent) !== 'directory') continue;
         const owner = packageAt(join(parent, name));
-        const found = owner?.json.exports ? this.#exported(owner, subpath) : this.#find(join(parent, specifier), folder);
+        const found = owner?.json.exports
+          ? this.#exported(owner, subpath)
+          : this.#find(join(parent, specifier), folder);
         if (found) return found;
       }
     }
@@ -70,7 +72,9 @@ export class Resolver {
   /** @param {string} folder */
   #inFolder(folder) {
     if (kindOf(folder) !== 'directory') return undefined;
-    const mains = this.mainFields.map((field) => manifestIn(folder)?.[field]).filter((main) => typeof main === 'string');
+    const mains = this.mainFields
+      .map((field) => manifestIn(folder)?.[field])
+      .filter((main) => typeof main === 'string');
     for (const entry of [...mains.flatMap((main) => [main, `${main}/index`]), 'index']) {
       const found = this.#asFile(join(folder, entry));
       if (found) return found;

@@ -20,7 +20,9 @@ export function discover(paths) {
     const path = resolve(given);
     const stat = host.call('stat', path);
     if (stat) return stat.isDirectory ? search(path, false) : path;
-    const hint = given.includes('*') ? '. Node 20 does not expand patterns: name a folder, or leave out the quotes' : '';
+    const hint = given.includes('*')
+      ? '. Node 20 does not expand patterns: name a folder, or leave out the quotes'
+      : '';
     throw new Error(`Could not find '${path}'${hint}`);
   });
   return [...new Set(files)].sort();

@@ -69,7 +69,11 @@ export class Harness {
       this.#reportChildren(test, nesting + 1);
       if (test.state !== 'ended') return;
       if (children.length) this.#emit('plan', { nesting: nesting + 1, count: children.length, ...site });
-      const details = { duration_ms: Number(test.duration.toFixed(6)), type: test.isSuite ? 'suite' : undefined, error: failure };
+      const details = {
+        duration_ms: Number(test.duration.toFixed(6)),
+        type: test.isSuite ? 'suite' : undefined,
+        error: failure,
+      };
       const directive = skip ? { skip } : todo && { todo };
       this.#emit(failure ? 'fail' : 'pass', { name, nesting, testNumber: index + 1, details, ...site, ...directive });
       for (const message of test.diagnostics) this.#emit('diagnostic', { nesting, message, ...site });
@@ -95,7 +99,7 @@ export class Harness {
     const { hooks, context } = this.root;
     if (this.#isCleaningUp) return;
     this.#isCleaningUp = true;
-    for (let hook; (hook = hooks.after.shift()); ) {
+    for (let hook; (hook = hooks.after.shift());) {
       await hook.run(context).catch((thrown) => this.root.fail(thrown));
     }
     this.#isCleaningUp = false;

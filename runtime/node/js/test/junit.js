@@ -15,10 +15,16 @@ const attributes = (values) =>
 const newLevel = () => ({ xml: [], tests: 0, failures: 0, skipped: 0 });
 
 /** @param {any} data @param {Level} children @param {string} indent */
-function element({ name, skip, todo, details: { duration_ms: duration, error } }, { xml, tests, failures, skipped }, indent) {
+function element(
+  { name, skip, todo, details: { duration_ms: duration, error } },
+  { xml, tests, failures, skipped },
+  indent,
+) {
   const time = (duration / 1000).toFixed(6);
   const failure = error && attributes({ type: error.failureType, message: error.message });
-  const reason = failure ? `${indent}\t<failure${failure}>\n${escape(inspect(error.cause))}\n${indent}\t</failure>\n` : '';
+  const reason = failure
+    ? `${indent}\t<failure${failure}>\n${escape(inspect(error.cause))}\n${indent}\t</failure>\n`
+    : '';
   if (tests) {
     const counts = attributes({ name, time, disabled: 0, errors: 0, tests, failures, skipped });
     return `${indent}<testsuite${counts}>\n${xml.join('')}${failures ? '' : reason}${indent}</testsuite>\n`;
@@ -38,7 +44,8 @@ export function junit() {
       const indent = '\t'.repeat(data.nesting + 1);
       const level = levels[data.nesting];
       if (type === 'test:start') levels[data.nesting + 1] = newLevel();
-      if (type === 'test:diagnostic') level.xml.push(`${indent}<!-- ${data.message.replaceAll('--', '&#45;&#45;')} -->\n`);
+      if (type === 'test:diagnostic')
+        level.xml.push(`${indent}<!-- ${data.message.replaceAll('--', '&#45;&#45;')} -->\n`);
       if (type === 'test:pass' || type === 'test:fail') {
         level.xml.push(element(data, levels[data.nesting + 1], indent));
         level.tests++;

@@ -39,12 +39,19 @@ class Timer {
 function requireTime(name, value) {
   if (typeof value !== 'number') throw invalidType(name, 'number', value);
   if (value >= 0) return;
-  throw nodeError(TypeError, 'ERR_INVALID_ARG_VALUE', `The argument '${name}' must be a positive integer. Received ${value}`);
+  throw nodeError(
+    TypeError,
+    'ERR_INVALID_ARG_VALUE',
+    `The argument '${name}' must be a positive integer. Received ${value}`,
+  );
 }
 
 /** @param {AbortSignal} signal */
 const abortError = (signal) =>
-  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), { name: 'AbortError', code: 'ABORT_ERR' });
+  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), {
+    name: 'AbortError',
+    code: 'ABORT_ERR',
+  });
 
 export class MockTimers {
   /** @type {Map<number, Timer>} */
@@ -88,7 +95,11 @@ export class MockTimers {
     };
     for (const owner of [globalThis, host.builtin('timers')]) {
       this.#replace(owner, api, set);
-      this.#replace(owner, api.replace('set', 'clear'), (/** @type {unknown} */ timer) => void this.#timers.delete(Number(timer)));
+      this.#replace(
+        owner,
+        api.replace('set', 'clear'),
+        (/** @type {unknown} */ timer) => void this.#timers.delete(Number(timer)),
+      );
     }
     /** @type {Record<string, (...args: any[]) => unknown>} */
     const promised = {
@@ -148,7 +159,7 @@ export class MockTimers {
     this.#requireEnabled();
     requireTime('time', ms);
     this.#now += ms;
-    for (let timer; (timer = this.#earliest()) && timer.due <= this.#now; ) {
+    for (let timer; (timer = this.#earliest()) && timer.due <= this.#now;) {
       if (timer.period) timer.due += timer.period;
       else this.#timers.delete(timer.id);
       timer.fire();

@@ -73,7 +73,8 @@ function createMock(original, implementation, times, putBack) {
 
   const mock = new Proxy(original, {
     apply: (_, self, args) => record(args, self, undefined, (fn) => Reflect.apply(fn, self, args)),
-    construct: (target, args, newTarget) => record(args, undefined, target, (fn) => Reflect.construct(fn, args, newTarget)),
+    construct: (target, args, newTarget) =>
+      record(args, undefined, target, (fn) => Reflect.construct(fn, args, newTarget)),
     get: (target, key, receiver) => (key === 'mock' ? control : Reflect.get(target, key, receiver)),
   });
   return { mock, control };
@@ -81,7 +82,9 @@ function createMock(original, implementation, times, putBack) {
 
 /** @param {object | null} object @param {PropertyKey} key @returns {PropertyDescriptor | undefined} */
 const findDescriptor = (object, key) =>
-  object ? (Object.getOwnPropertyDescriptor(object, key) ?? findDescriptor(Object.getPrototypeOf(object), key)) : undefined;
+  object
+    ? (Object.getOwnPropertyDescriptor(object, key) ?? findDescriptor(Object.getPrototypeOf(object), key))
+    : undefined;
 
 export class MockTracker {
   /** @type {{ restore(): void }[]} */
@@ -124,7 +127,10 @@ export class MockTracker {
     const putBack = () => void Object.defineProperty(object, name, descriptor);
     const { mock, control } = createMock(original, implementation ?? original, times, putBack);
     const { configurable, enumerable } = descriptor;
-    Object.defineProperty(object, name, { ...(isLazy ? { configurable, enumerable, writable: true } : descriptor), [part]: mock });
+    Object.defineProperty(object, name, {
+      ...(isLazy ? { configurable, enumerable, writable: true } : descriptor),
+      [part]: mock,
+    });
     this.#controls.push(control);
     return mock;
   }

@@ -49,9 +49,12 @@ export function readOptions(args) {
     /** What the process of each file is started with. */
     inherited: given
       .filter(([name]) => !PARENT_ONLY.test(name))
-      .flatMap(([name, value]) => (value === undefined ? name : name.startsWith('--') ? `${name}=${value}` : [name, value])),
+      .flatMap(([name, value]) =>
+        value === undefined ? name : name.startsWith('--') ? `${name}=${value}` : [name, value],
+      ),
   };
 }
 
 /** The options that `NODE_OPTIONS` adds. */
-export const optionsFromEnvironment = () => process.env.NODE_OPTIONS?.match(/--test-\S+(\s+[^-\s]\S*)?/g)?.flatMap((option) => option.split(/\s+/)) ?? [];
+export const optionsFromEnvironment = () =>
+  process.env.NODE_OPTIONS?.match(/--test-\S+(\s+[^-\s]\S*)?/g)?.flatMap((option) => option.split(/\s+/)) ?? [];

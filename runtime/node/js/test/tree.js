@@ -42,6 +42,9 @@ export class Test {
   duration = 0;
   unfinished = 0;
   #startedAt = 0;
+  concurrency = 1;
+  /** @type {import('./invoke.js').Limits} */
+  limits = {};
   #running = 0;
   #next = 0;
   #isOpen = false;
@@ -56,7 +59,11 @@ export class Test {
   constructor(harness, parent, { name, fn, options, isSuite = false, site }) {
     checkLimits(options);
     const { concurrency } = options;
-    if (concurrency !== undefined && typeof concurrency !== 'boolean' && !(Number.isInteger(concurrency) && concurrency > 0)) {
+    if (
+      concurrency !== undefined &&
+      typeof concurrency !== 'boolean' &&
+      !(Number.isInteger(concurrency) && concurrency > 0)
+    ) {
       throw invalidType('options.concurrency', ['boolean', 'number'], concurrency);
     }
     this.harness = harness;
@@ -65,9 +72,7 @@ export class Test {
     this.name = typeof name === 'string' && name ? name : fn?.name || '<anonymous>';
     this.site = site;
     this.isSuite = isSuite;
-    /** @type {number} */
     this.concurrency = concurrency === true ? Infinity : Number(concurrency ?? parent?.concurrency) || 1;
-    /** @type {import('./invoke.js').Limits} */
     this.limits = { timeout: options.timeout ?? parent?.limits.timeout, signal: options.signal };
     this.plan = options.plan;
     this.todo = options.todo || undefined;
@@ -102,7 +107,8 @@ export class Test {
     const child = new Test(this.harness, parent, definition);
     parent.children.push(child);
     parent.unfinished++;
-    if (isLate) child.cancel(new TestFailure('test could not be started because its parent finished', 'parentAlreadyFinished'));
+    if (isLate)
+      child.cancel(new TestFailure('test could not be started because its parent finished', 'parentAlreadyFinished'));
     else if (child.isSuite && !child.skip) child.#build();
     parent.#startChildren();
     // A suite's tests wait for its function to end, so that function must not wait for them.
@@ -140,10 +146,12 @@ export class Test {
       const child = this.children[this.#next++];
       if (child.state !== 'waiting') continue;
       this.#running++;
-      activeTest.run(child, () => child.#run()).then(() => {
-        this.#running--;
-        this.#startChildren();
-      });
+      activeTest
+        .run(child, () => child.#run())
+        .then(() => {
+          this.#running--;
+          this.#startChildren();
+        });
     }
   }
 

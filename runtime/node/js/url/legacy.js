@@ -31,7 +31,10 @@ function takeAuthority(url, text, input) {
   }
   Object.assign(url, { host: port ? `${hostname}:${port}` : hostname, port: port || null });
   url.hostname = isIpv6 ? hostname.slice(1, -1) : hostname;
-  const rest = (valid === name ? '' : `/${name.slice(valid.length)}`) + authority.slice(at + 1 + address.length) + text.slice(head.length);
+  const rest =
+    (valid === name ? '' : `/${name.slice(valid.length)}`) +
+    authority.slice(at + 1 + address.length) +
+    text.slice(head.length);
   return isIpv6 ? rest.replace(/^\/?/, '/') : rest;
 }
 
@@ -50,8 +53,10 @@ function parseInto(url, input, parsesQuery, slashesMeanHost) {
   url.protocol = /^[a-z\d.+-]+:/i.exec(rest)?.[0].toLowerCase() ?? null;
   rest = rest.slice(url.protocol?.length);
   if (url.protocol !== 'javascript:' && !isSimplePath) {
-    if (rest.startsWith('//') && (url.protocol || slashesMeanHost || /^\/\/[^@/]+@[^@/]/.test(rest))) url.slashes = true;
-    if (url.slashes || (url.protocol && !isSlashed(url.protocol))) rest = takeAuthority(url, rest.slice(url.slashes ? 2 : 0), input);
+    if (rest.startsWith('//') && (url.protocol || slashesMeanHost || /^\/\/[^@/]+@[^@/]/.test(rest)))
+      url.slashes = true;
+    if (url.slashes || (url.protocol && !isSlashed(url.protocol)))
+      rest = takeAuthority(url, rest.slice(url.slashes ? 2 : 0), input);
     rest = percentEncode(rest, /[\t\n\r "'<>\\^`{|}]/g);
   }
   const [, pathname, search = null, hash = null] = /** @type {string[]} */ (/^([^?#]*)(\?[^#]*)?(#.*)?$/s.exec(rest));
@@ -62,13 +67,26 @@ function parseInto(url, input, parsesQuery, slashesMeanHost) {
 
 /** @param {any} input @param {boolean} [parsesQuery] @param {boolean} [slashesMeanHost] @returns {Fields} */
 export const parse = (input, parsesQuery, slashesMeanHost) =>
-  (input instanceof Url ? input : parseInto(Reflect.construct(Url, []), input, parsesQuery, slashesMeanHost));
+  input instanceof Url ? input : parseInto(Reflect.construct(Url, []), input, parsesQuery, slashesMeanHost);
 
 /** @param {Fields} url */
-export function formatFields({ protocol, slashes, auth, host: address, hostname, port, pathname, search, query, hash }) {
-  const prefixed = (/** @type {string} */ mark, /** @type {string} */ text) => (!text || text.startsWith(mark) ? text || '' : mark + text);
+export function formatFields({
+  protocol,
+  slashes,
+  auth,
+  host: address,
+  hostname,
+  port,
+  pathname,
+  search,
+  query,
+  hash,
+}) {
+  const prefixed = (/** @type {string} */ mark, /** @type {string} */ text) =>
+    !text || text.startsWith(mark) ? text || '' : mark + text;
   const scheme = protocol ? protocol.replace(/:?$/, ':') : '';
-  if (!address && hostname) address = (/^[^[].*:|^:/.test(hostname) ? `[${hostname}]` : hostname) + (port ? `:${port}` : '');
+  if (!address && hostname)
+    address = (/^[^[].*:|^:/.test(hostname) ? `[${hostname}]` : hostname) + (port ? `:${port}` : '');
   let authority = address ? (auth ? `${encodeURIComponent(auth).replaceAll('%3A', ':')}@` : '') + address : '';
   let path = (pathname || '').replace(/[#?]/g, encodeURIComponent);
   if (slashes || (isSlashed(scheme) && authority)) [authority, path] = [`//${authority}`, prefixed('/', path)];
@@ -119,13 +137,29 @@ export function format(url, { auth = true, fragment = true, search = true, unico
   if (typeof url === 'string') return formatFields(parse(url));
   if (typeof url !== 'object' || url === null) throw invalidType('urlObject', ['Object', 'string'], url);
   if (!(url instanceof URL)) return formatFields(url);
-  const copy = Object.assign(new URL(url), !auth && { username: '', password: '' }, !fragment && { hash: '' }, !search && { search: '' });
+  const copy = Object.assign(
+    new URL(url),
+    !auth && { username: '', password: '' },
+    !fragment && { hash: '' },
+    !search && { search: '' },
+  );
   return unicode ? copy.href.replace(copy.hostname, host.builtin('punycode').toUnicode) : copy.href;
 }
 
-Object.assign(Url.prototype, /** @satisfies {ThisType<Fields>} */ ({
-  parse(/** @type {[string, boolean?, boolean?]} */ ...args) { return parseInto(this, ...args); },
-  format() { return formatFields(this); },
-  resolve(/** @type {string} */ to) { return formatFields(resolveObject(this, to)); },
-  resolveObject(/** @type {string} */ to) { return resolveObject(this, to); },
-}));
+Object.assign(
+  Url.prototype,
+  /** @satisfies {ThisType<Fields>} */ ({
+    parse(/** @type {[string, boolean?, boolean?]} */ ...args) {
+      return parseInto(this, ...args);
+    },
+    format() {
+      return formatFields(this);
+    },
+    resolve(/** @type {string} */ to) {
+      return formatFields(resolveObject(this, to));
+    },
+    resolveObject(/** @type {string} */ to) {
+      return resolveObject(this, to);
+    },
+  }),
+);

@@ -15,7 +15,14 @@ import { percentDecode, percentEncode } from './percent.js';
  * @property {string} fragment With its `#`, or empty.
  */
 
-export const DEFAULT_PORTS = new Map([['http', '80'], ['https', '443'], ['ws', '80'], ['wss', '443'], ['ftp', '21'], ['file', '']]);
+export const DEFAULT_PORTS = new Map([
+  ['http', '80'],
+  ['https', '443'],
+  ['ws', '80'],
+  ['wss', '443'],
+  ['ftp', '21'],
+  ['file', ''],
+]);
 export const isSpecial = (/** @type {string} */ scheme) => DEFAULT_PORTS.has(scheme);
 export const hasOpaquePath = (/** @type {Parts} */ url) => url.host === null && !url.path.startsWith('/');
 const STARTS_WITH_DRIVE = /^[a-z][:|](\/|$)/i;
@@ -47,13 +54,16 @@ export function parsePath(path, scheme) {
   if (!/\/\.|%2e|\|/i.test(encoded)) return encoded;
   /** @type {string[]} */
   const kept = [];
-  encoded.split('/').slice(1).forEach((segment, at, all) => {
-    const dots = segment.replace(/%2e/gi, '.');
-    const isDrive = (/** @type {string} */ name) => scheme === 'file' && STARTS_WITH_DRIVE.test(name);
-    if (dots === '..' && !(kept.length === 1 && isDrive(kept[0]))) kept.pop();
-    if (dots !== '.' && dots !== '..') kept.push(!kept.length && isDrive(segment) ? `${segment[0]}:` : segment);
-    else if (at === all.length - 1) kept.push('');
-  });
+  encoded
+    .split('/')
+    .slice(1)
+    .forEach((segment, at, all) => {
+      const dots = segment.replace(/%2e/gi, '.');
+      const isDrive = (/** @type {string} */ name) => scheme === 'file' && STARTS_WITH_DRIVE.test(name);
+      if (dots === '..' && !(kept.length === 1 && isDrive(kept[0]))) kept.pop();
+      if (dots !== '.' && dots !== '..') kept.push(!kept.length && isDrive(segment) ? `${segment[0]}:` : segment);
+      else if (at === all.length - 1) kept.push('');
+    });
   return `/${kept.join('/')}`;
 }
 
@@ -64,15 +74,25 @@ export const parseQuery = (query, scheme) => percentEncode(query, isSpecial(sche
 function withAuthority(url, text) {
   const [authority] = text.split('/', 1);
   const { scheme } = url;
-  if (scheme === 'file' && STARTS_WITH_DRIVE.test(text)) return { ...url, host: '', path: parsePath(`/${text}`, scheme) };
+  if (scheme === 'file' && STARTS_WITH_DRIVE.test(text))
+    return { ...url, host: '', path: parsePath(`/${text}`, scheme) };
   const at = scheme === 'file' ? -1 : authority.lastIndexOf('@');
   const [, username, password] = /** @type {string[]} */ (/^([^:]*):?(.*)$/s.exec(authority.slice(0, Math.max(at, 0))));
-  const [, name, colon, digits] = /** @type {string[]} */ (/^(\[[^\]]*\]?[^:]*|[^:]*)(:?)(.*)$/s.exec(authority.slice(at + 1)));
+  const [, name, colon, digits] = /** @type {string[]} */ (
+    /^(\[[^\]]*\]?[^:]*|[^:]*)(:?)(.*)$/s.exec(authority.slice(at + 1))
+  );
   if ((name === '' && authority !== '') || (scheme === 'file' && colon)) return undefined;
   const [hostname, port] = [parseHost(name, scheme), parsePort(digits, scheme)];
   if (hostname === undefined || port === undefined) return undefined;
   const path = parsePath(text.slice(authority.length) || (isSpecial(scheme) ? '/' : ''), scheme);
-  return { ...url, username: percentEncode(username, IN_USER), password: percentEncode(password, IN_USER), host: hostname, port, path };
+  return {
+    ...url,
+    username: percentEncode(username, IN_USER),
+    password: percentEncode(password, IN_USER),
+    host: hostname,
+    port,
+    path,
+  };
 }
 
 /** @param {Parts} base @param {string} path */
@@ -88,17 +108,29 @@ export function parseUrl(input, base) {
   let end = input.length;
   while (end && input[end - 1] <= ' ') end--;
   const text = input.slice(0, end).replace(/^[\0- ]+|[\t\n\r]/g, '');
-  const [, given, body, query = '', hash = ''] = /** @type {string[]} */ (/^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(text));
+  const [, given, body, query = '', hash = ''] = /** @type {string[]} */ (
+    /^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(\?[^#]*)?(#.*)?$/is.exec(text)
+  );
   const scheme = given?.toLowerCase() ?? base?.scheme;
   if (!scheme) return undefined;
   const fragment = percentEncode(hash, IN_FRAGMENT);
   if (!given && base && hasOpaquePath(base)) return text.startsWith('#') ? { ...base, fragment } : undefined;
 
-  const url = { scheme, username: '', password: '', host: null, port: '', path: '', query: parseQuery(query, scheme), fragment };
+  const url = {
+    scheme,
+    username: '',
+    password: '',
+    host: null,
+    port: '',
+    path: '',
+    query: parseQuery(query, scheme),
+    fragment,
+  };
   const path = isSpecial(scheme) ? body.replaceAll('\\', '/') : body;
   const isRelative = base && (!given || (scheme === base.scheme && isSpecial(scheme)));
   const needsHost = isSpecial(scheme) && scheme !== 'file';
-  if (path.startsWith('//') || (needsHost && !isRelative)) return withAuthority(url, needsHost ? path.replace(/^\/+/, '') : path.slice(2));
+  if (path.startsWith('//') || (needsHost && !isRelative))
+    return withAuthority(url, needsHost ? path.replace(/^\/+/, '') : path.slice(2));
   if (isRelative) {
     if (path === '') return { ...base, query: url.query || base.query, fragment };
     return { ...base, path: parsePath(joinPaths(base, path), scheme), query: url.query, fragment };

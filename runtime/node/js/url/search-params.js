@@ -9,10 +9,15 @@ const encode = (/** @type {string} */ text) => percentEncode(text, /[^\w*. -]+/g
 const decode = (/** @type {string} */ text) => percentDecode(text.replaceAll('+', ' '));
 
 /** @param {string} query @returns {Pair[]} */
-const parse = (query) => query.replace(/^\?/, '').split('&').filter(Boolean).map((field) => {
-  const [name] = field.split('=', 1);
-  return [decode(name), decode(field.slice(name.length + 1))];
-});
+const parse = (query) =>
+  query
+    .replace(/^\?/, '')
+    .split('&')
+    .filter(Boolean)
+    .map((field) => {
+      const [name] = field.split('=', 1);
+      return [decode(name), decode(field.slice(name.length + 1))];
+    });
 
 /** @param {any} pair @returns {Pair} */
 function toPair(pair) {
@@ -42,7 +47,9 @@ export class URLSearchParams {
     else this.#pairs = Array.from(init[Symbol.iterator] ? init : Object.entries(init), toPair);
   }
 
-  get size() { return this.#pairs.length; }
+  get size() {
+    return this.#pairs.length;
+  }
 
   /** @param {unknown} name @param {unknown} value */
   append(name, value) {
@@ -99,7 +106,9 @@ export class URLSearchParams {
     for (let at = 0; at < this.#pairs.length; at++) yield [...this.#pairs[at]];
   }
 
-  toString() { return this.#pairs.map((pair) => pair.map(encode).join('=')).join('&'); }
+  toString() {
+    return this.#pairs.map((pair) => pair.map(encode).join('=')).join('&');
+  }
 
   /** @param {number} depth @param {{ breakLength: number }} options */
   [inspect.custom](depth, options) {

@@ -6,7 +6,8 @@ import { format } from '../internal/inspect.js';
 /** @param {any} original */
 export function promisify(original) {
   checkFunction(original, 'original');
-  const mark = (/** @type {Function} */ value) => Object.defineProperty(value, promisify.custom, { value, configurable: true });
+  const mark = (/** @type {Function} */ value) =>
+    Object.defineProperty(value, promisify.custom, { value, configurable: true });
   const custom = original[promisify.custom];
   if (custom) {
     checkFunction(custom, 'util.promisify.custom');
@@ -15,7 +16,9 @@ export function promisify(original) {
   /** @this {unknown} @param {unknown[]} args */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value)));
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) =>
+        error ? reject(error) : resolve(value),
+      );
     });
   }
   Object.setPrototypeOf(promised, Object.getPrototypeOf(original));
@@ -73,7 +76,10 @@ export function deprecate(original, message, code) {
 /** @param {string} section @param {(log: Function) => void} [onFirstUse] */
 export function debuglog(section, onFirstUse) {
   const name = section.toUpperCase();
-  const patterns = (process.env.NODE_DEBUG ?? '').replace(/[^\w*,]/g, '\\$&').replaceAll('*', '.*').replaceAll(',', '|');
+  const patterns = (process.env.NODE_DEBUG ?? '')
+    .replace(/[^\w*,]/g, '\\$&')
+    .replaceAll('*', '.*')
+    .replaceAll(',', '|');
   const enabled = patterns !== '' && new RegExp(`^(${patterns})$`, 'i').test(name);
   const log = (/** @type {unknown[]} */ ...args) => {
     const notify = onFirstUse;

@@ -4,8 +4,17 @@ import { bytesOf } from '../web/interface.js';
 import { ERROR_TAGS, REGEXP_FLAGS, VIEWS } from './tables.js';
 
 const damaged = (detail = '') => new Error(`Unable to deserialize cloned data${detail}.`);
-const CONSTANTS = new Map([['_', undefined], ['0', null], ['T', true], ['F', false]]);
-const ENCODINGS = new Map([['"', 'latin1'], ['c', 'utf16le'], ['S', 'utf8']]);
+const CONSTANTS = new Map([
+  ['_', undefined],
+  ['0', null],
+  ['T', true],
+  ['F', false],
+]);
+const ENCODINGS = new Map([
+  ['"', 'latin1'],
+  ['c', 'utf16le'],
+  ['S', 'utf8'],
+]);
 
 export class Deserializer {
   #bytes;
@@ -14,10 +23,13 @@ export class Deserializer {
   #objects = [];
 
   /** @param {ArrayBufferView} buffer */
-  constructor(buffer) { this.#bytes = bytesOf(buffer); }
+  constructor(buffer) {
+    this.#bytes = bytesOf(buffer);
+  }
 
   readHeader() {
-    if (this.#bytes[this.#at++] !== 0xff || this.readUint32() > 15) throw damaged(' due to invalid or unsupported version');
+    if (this.#bytes[this.#at++] !== 0xff || this.readUint32() > 15)
+      throw damaged(' due to invalid or unsupported version');
     return true;
   }
 
@@ -38,10 +50,14 @@ export class Deserializer {
     return number >>> 0;
   }
 
-  readDouble() { return new Float64Array(this.readRawBytes(8).slice().buffer)[0]; }
+  readDouble() {
+    return new Float64Array(this.readRawBytes(8).slice().buffer)[0];
+  }
 
   /** Skips the next byte if it is this tag. @param {string} tag */
-  #takes(tag) { return this.#bytes[this.#at] === tag.charCodeAt(0) && ++this.#at > 0; }
+  #takes(tag) {
+    return this.#bytes[this.#at] === tag.charCodeAt(0) && ++this.#at > 0;
+  }
 
   /** @template T @param {T} object */
   #remember(object) {
@@ -91,13 +107,20 @@ export class Deserializer {
         const zigzag = this.readUint32();
         return (zigzag >>> 1) ^ -(zigzag & 1);
       }
-      case 'U': return this.readUint32();
-      case 'N': return this.readDouble();
-      case 'Z': return this.#bigint();
-      case '^': return this.#objects[this.readUint32()];
-      case 'r': return this.#error();
-      case 'o': return this.#fields(this.#remember({}), '{');
-      case 'a': return this.#fields(this.#remember(new Array(this.readUint32())), '@');
+      case 'U':
+        return this.readUint32();
+      case 'N':
+        return this.readDouble();
+      case 'Z':
+        return this.#bigint();
+      case '^':
+        return this.#objects[this.readUint32()];
+      case 'r':
+        return this.#error();
+      case 'o':
+        return this.#fields(this.#remember({}), '{');
+      case 'a':
+        return this.#fields(this.#remember(new Array(this.readUint32())), '@');
       case 'A': {
         const array = this.#remember(new Array(this.readUint32()));
         for (let at = 0; at < array.length; at++) if (!this.#takes('-')) array[at] = this.readValue();
@@ -113,19 +136,27 @@ export class Deserializer {
         this.#until(',', () => set.add(this.readValue()));
         return set;
       }
-      default: return this.#remember(this.#leaf(tag));
+      default:
+        return this.#remember(this.#leaf(tag));
     }
   }
 
   /** An object that holds no others. @param {string} tag @returns {object} */
   #leaf(tag) {
     switch (tag) {
-      case 'D': return new Date(this.readDouble());
-      case 'n': return Object(this.readDouble());
-      case 'y': case 'x': return Object(tag === 'y');
-      case 'z': return Object(this.#bigint());
-      case 's': return Object(this.readValue());
-      case 'B': return this.readRawBytes(this.readUint32()).slice().buffer;
+      case 'D':
+        return new Date(this.readDouble());
+      case 'n':
+        return Object(this.readDouble());
+      case 'y':
+      case 'x':
+        return Object(tag === 'y');
+      case 'z':
+        return Object(this.#bigint());
+      case 's':
+        return Object(this.readValue());
+      case 'B':
+        return this.readRawBytes(this.readUint32()).slice().buffer;
       case 'R': {
         const [source, bits] = [this.readValue(), this.readUint32()];
         return new RegExp(source, [...REGEXP_FLAGS].filter((_, bit) => bits & (1 << bit)).join(''));
@@ -136,7 +167,8 @@ export class Deserializer {
         if (!View) throw damaged();
         return View === Buffer ? Buffer.from(buffer) : new View(buffer);
       }
-      default: throw damaged();
+      default:
+        throw damaged();
     }
   }
 }

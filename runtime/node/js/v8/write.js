@@ -11,7 +11,9 @@ export class Serializer {
   /** @type {Map<object, number>} */
   #ids = new Map();
 
-  writeHeader() { this.#small.push(0xff, 15); }
+  writeHeader() {
+    this.#small.push(0xff, 15);
+  }
 
   /** @param {number} number */
   writeUint32(number) {
@@ -20,12 +22,18 @@ export class Serializer {
   }
 
   /** @param {number} number */
-  writeDouble(number) { this.#small.push(...bytesOf(Float64Array.of(number))); }
+  writeDouble(number) {
+    this.#small.push(...bytesOf(Float64Array.of(number)));
+  }
 
   /** @param {ArrayBuffer | ArrayBufferView} data */
-  writeRawBytes(data) { this.#parts.push(Uint8Array.from(this.#small.splice(0)), bytesOf(data)); }
+  writeRawBytes(data) {
+    this.#parts.push(Uint8Array.from(this.#small.splice(0)), bytesOf(data));
+  }
 
-  releaseBuffer() { return Buffer.from(concatenate([...this.#parts.splice(0), Uint8Array.from(this.#small.splice(0))]).buffer); }
+  releaseBuffer() {
+    return Buffer.from(concatenate([...this.#parts.splice(0), Uint8Array.from(this.#small.splice(0))]).buffer);
+  }
 
   /** @param {string} tag @param {number[]} numbers */
   #tag(tag, ...numbers) {
@@ -101,11 +109,17 @@ export class Serializer {
   #object(value) {
     const kind = typeof value === 'object' && !host.proxyParts(value) ? host.classOf(value) : '';
     switch (kind) {
-      case 'Array': return this.#array(value);
-      case 'Error': return this.#error(value);
-      case 'Date': case 'Number': return this.#double(kind === 'Date' ? 'D' : 'n', value.valueOf());
-      case 'Boolean': return this.#tag(value.valueOf() ? 'y' : 'x');
-      case 'BigInt': return this.#bigint('z', value.valueOf());
+      case 'Array':
+        return this.#array(value);
+      case 'Error':
+        return this.#error(value);
+      case 'Date':
+      case 'Number':
+        return this.#double(kind === 'Date' ? 'D' : 'n', value.valueOf());
+      case 'Boolean':
+        return this.#tag(value.valueOf() ? 'y' : 'x');
+      case 'BigInt':
+        return this.#bigint('z', value.valueOf());
       case 'String':
         this.#tag('s');
         return this.writeValue(value.valueOf());
@@ -116,7 +130,8 @@ export class Serializer {
         this.#tag('R');
         this.writeValue(value.source);
         return this.writeUint32([...value.flags].reduce((bits, flag) => bits | (1 << REGEXP_FLAGS.indexOf(flag)), 0));
-      case 'Map': case 'Set': {
+      case 'Map':
+      case 'Set': {
         const items = kind === 'Map' ? [...value].flat() : [...value];
         this.#tag(kind === 'Map' ? ';' : "'");
         for (const item of items) this.writeValue(item);
@@ -126,8 +141,15 @@ export class Serializer {
         this.#tag('B', value.byteLength);
         return this.writeRawBytes(value);
       default:
-        if (!ArrayBuffer.isView(value)) throw new Error(`${typeof value === 'object' ? `#<${kind || 'Object'}>` : String(value)} could not be cloned.`);
-        this.#tag('\\', VIEWS.findIndex(({ name }) => name === (Buffer.isBuffer(value) ? 'Buffer' : kind)), value.byteLength);
+        if (!ArrayBuffer.isView(value))
+          throw new Error(
+            `${typeof value === 'object' ? `#<${kind || 'Object'}>` : String(value)} could not be cloned.`,
+          );
+        this.#tag(
+          '\\',
+          VIEWS.findIndex(({ name }) => name === (Buffer.isBuffer(value) ? 'Buffer' : kind)),
+          value.byteLength,
+        );
         return this.writeRawBytes(value);
     }
   }

@@ -22,7 +22,8 @@ const viteEnv = new Proxy(process.env, {
 export const newNamespace = () => Object.create(null, { [Symbol.toStringTag]: { value: 'Module' } });
 
 /** @param {object} target @param {string} name @param {() => unknown} get */
-const defineLive = (target, name, get) => Object.defineProperty(target, name, { get, enumerable: true, configurable: true });
+const defineLive = (target, name, get) =>
+  Object.defineProperty(target, name, { get, enumerable: true, configurable: true });
 
 /** @param {Namespace} target @param {Namespace} source */
 function exportAll(target, source) {
@@ -43,7 +44,9 @@ function classNames(file) {
   const hash = host.hasher('md5');
   hash.update(host.encode(file, 'utf8'));
   const suffix = host.decode(hash.digest(), 'hex').slice(0, 6);
-  return new Proxy(Object.create(null), { get: (_, name) => (typeof name === 'string' ? `_${name}_${suffix}` : undefined) });
+  return new Proxy(Object.create(null), {
+    get: (_, name) => (typeof name === 'string' ? `_${name}_${suffix}` : undefined),
+  });
 }
 
 export class Modules {
@@ -65,7 +68,9 @@ export class Modules {
 
   /** @param {string} specifier @param {string} importer @param {string[]} [chain] The modules that wait for this one. */
   async import(specifier, importer, chain = []) {
-    const loading = Promise.resolve(this.substitute(specifier, importer) ?? this.importActual(specifier, importer, chain));
+    const loading = Promise.resolve(
+      this.substitute(specifier, importer) ?? this.importActual(specifier, importer, chain),
+    );
     this.pending.add(loading);
     try {
       return await loading;
@@ -132,7 +137,8 @@ export class Modules {
     const linker = {
       /** @param {Namespace} source @param {[local: string, name?: string][]} bindings */
       bind(source, bindings) {
-        for (const [local, name] of bindings) defineLive(scope, local, () => (name === undefined ? source : source[name]));
+        for (const [local, name] of bindings)
+          defineLive(scope, local, () => (name === undefined ? source : source[name]));
       },
       export: defineLive.bind(null, namespace),
       exportAll: exportAll.bind(null, namespace),

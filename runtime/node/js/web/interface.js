@@ -29,7 +29,11 @@ export const toText = (value) => `${value}`.toWellFormed();
 export function requireArguments(count, ...names) {
   if (count >= names.length) return;
   const list = names.map((name) => `"${name}"`).join(' and ');
-  throw nodeError(TypeError, 'ERR_MISSING_ARGS', `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`);
+  throw nodeError(
+    TypeError,
+    'ERR_MISSING_ARGS',
+    `The ${list} argument${names.length > 1 ? 's' : ''} must be specified`,
+  );
 }
 
 export const illegalConstructor = () => nodeError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
@@ -39,7 +43,7 @@ export const isBinary = (value) => ArrayBuffer.isView(value) || /ArrayBuffer]$/.
 
 /** A view, not a copy. @param {ArrayBufferLike | ArrayBufferView} data */
 export const bytesOf = (data) =>
-  (ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data));
+  ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
 
 /** @param {Uint8Array[]} parts */
 export function concatenate(parts) {
@@ -54,23 +58,28 @@ export function concatenate(parts) {
 
 /** Adds the rest of a list of pairs' methods to a class that has `entries`. @param {Function} Class */
 export function iterateAsPairs({ prototype }) {
-  Object.assign(prototype, /** @satisfies {ThisType<{ entries(): Iterable<[string, unknown]> }>} */ ({
-    *keys() {
-      for (const [name] of this.entries()) yield name;
-    },
-    *values() {
-      for (const [, value] of this.entries()) yield value;
-    },
-    /** @param {Function} visit @param {unknown} [self] */
-    forEach(visit, self) {
-      for (const [name, value] of this.entries()) visit.call(self, value, name, this);
-    },
-  }));
+  Object.assign(
+    prototype,
+    /** @satisfies {ThisType<{ entries(): Iterable<[string, unknown]> }>} */ ({
+      *keys() {
+        for (const [name] of this.entries()) yield name;
+      },
+      *values() {
+        for (const [, value] of this.entries()) yield value;
+      },
+      /** @param {Function} visit @param {unknown} [self] */
+      forEach(visit, self) {
+        for (const [name, value] of this.entries()) visit.call(self, value, name, this);
+      },
+    }),
+  );
   Object.defineProperty(prototype, Symbol.iterator, { value: prototype.entries, writable: true, configurable: true });
 }
 
 /** Replaces the first pair of that name and drops the others. @template T @param {[string, T][]} pairs @param {[string, T]} pair */
 export function withPair(pairs, pair) {
   const first = pairs.findIndex(([name]) => name === pair[0]);
-  return first < 0 ? [...pairs, pair] : pairs.with(first, pair).filter(([name], at) => at === first || name !== pair[0]);
+  return first < 0
+    ? [...pairs, pair]
+    : pairs.with(first, pair).filter(([name], at) => at === first || name !== pair[0]);
 }

@@ -4,7 +4,9 @@ import { isIP } from '../../net/addresses.js';
 const ADVICE = 'A tab cannot ask a name server. Give the name to fetch.';
 const RECORDS = ',4,6,Any,Caa,Cname,Mx,Naptr,Ns,Ptr,Soa,Srv,Txt'.split(',');
 const failing = (/** @type {string} */ name) => () => Promise.reject(unsupported(`dns.${name}`, ADVICE));
-const queries = Object.fromEntries(['reverse', ...RECORDS.map((record) => `resolve${record}`)].map((name) => [name, failing(name)]));
+const queries = Object.fromEntries(
+  ['reverse', ...RECORDS.map((record) => `resolve${record}`)].map((name) => [name, failing(name)]),
+);
 
 /** Knows only what needs no server. @param {string} name @param {number | { family?: number, all?: boolean }} [options] */
 async function lookup(name, options = {}) {
@@ -19,8 +21,12 @@ class Resolver {
   /** @type {string[]} */
   #servers = [];
 
-  getServers() { return [...this.#servers]; }
-  setServers(/** @type {string[]} */ servers) { this.#servers = [...servers]; }
+  getServers() {
+    return [...this.#servers];
+  }
+  setServers(/** @type {string[]} */ servers) {
+    this.#servers = [...servers];
+  }
   /** Every query has failed already. */
   cancel() {}
 }
@@ -28,7 +34,8 @@ Object.assign(Resolver.prototype, queries);
 
 const resolver = new Resolver();
 let order = 'verbatim';
-const CODES = 'NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP CONNREFUSED TIMEOUT CANCELLED';
+const CODES =
+  'NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP CONNREFUSED TIMEOUT CANCELLED';
 
 export default {
   ...queries,

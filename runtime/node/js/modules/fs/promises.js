@@ -11,13 +11,15 @@ const BY_PATH = `access chmod chown copyFile lchown link lstat lutimes mkdir mkd
 const open = async (path, flags, mode) => new FileHandle(await promised('open', path, flags, mode));
 
 /** @param {string} name @param {string} usualFlag */
-const writer = (name, usualFlag) => async (/** @type {unknown} */ file, /** @type {unknown[]} */ ...[data, options]) => {
-  if (file instanceof FileHandle) return file.writeFile(data, options);
-  if (!comesInPieces(data)) return promised(name, file, data, options);
-  const { flag, mode } = optionsOf(options);
-  const handle = await open(file, flag ?? usualFlag, mode);
-  return handle.writeFile(data, options).finally(() => handle.close());
-};
+const writer =
+  (name, usualFlag) =>
+  async (/** @type {unknown} */ file, /** @type {unknown[]} */ ...[data, options]) => {
+    if (file instanceof FileHandle) return file.writeFile(data, options);
+    if (!comesInPieces(data)) return promised(name, file, data, options);
+    const { flag, mode } = optionsOf(options);
+    const handle = await open(file, flag ?? usualFlag, mode);
+    return handle.writeFile(data, options).finally(() => handle.close());
+  };
 
 export default {
   ...Object.fromEntries(BY_PATH.map((name) => [name, (/** @type {unknown[]} */ ...args) => promised(name, ...args)])),

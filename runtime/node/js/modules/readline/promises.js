@@ -27,7 +27,10 @@ class Readline {
   static {
     for (const name of /** @type {const} */ (['cursorTo', 'moveCursor', 'clearLine', 'clearScreenDown'])) {
       /** @type {any} */ (this.prototype)[name] = /** @this {Readline} @param {number[]} args */ function (...args) {
-        Reflect.apply(terminal[name], undefined, [{ write: (/** @type {string} */ text) => (this.#gathered += text) }, ...args]);
+        Reflect.apply(terminal[name], undefined, [
+          { write: (/** @type {string} */ text) => (this.#gathered += text) },
+          ...args,
+        ]);
         if (this.#commitsAtOnce) process.nextTick(() => this.commit());
         return this;
       };

@@ -17,21 +17,30 @@ class Converter {
     });
   }
 
-  get readable() { return this.#stream.readable; }
-  get writable() { return this.#stream.writable; }
+  get readable() {
+    return this.#stream.readable;
+  }
+  get writable() {
+    return this.#stream.writable;
+  }
 }
 
 class TextEncoderStream extends Converter {
   constructor() {
     let halfCharacter = '';
-    super((chunk) => {
-      const text = halfCharacter + chunk;
-      halfCharacter = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
-      return host.encode(halfCharacter ? text.slice(0, -1) : text, 'utf8');
-    }, () => host.encode(halfCharacter, 'utf8'));
+    super(
+      (chunk) => {
+        const text = halfCharacter + chunk;
+        halfCharacter = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
+        return host.encode(halfCharacter ? text.slice(0, -1) : text, 'utf8');
+      },
+      () => host.encode(halfCharacter, 'utf8'),
+    );
   }
 
-  get encoding() { return 'utf-8'; }
+  get encoding() {
+    return 'utf-8';
+  }
 }
 
 class TextDecoderStream extends Converter {
@@ -40,17 +49,30 @@ class TextDecoderStream extends Converter {
   /** @param {TextDecoderOptions} [options] */
   constructor(label = 'utf-8', options = undefined) {
     const decoder = new TextDecoder(label, options);
-    super((chunk) => decoder.decode(chunk, { stream: true }), () => decoder.decode());
+    super(
+      (chunk) => decoder.decode(chunk, { stream: true }),
+      () => decoder.decode(),
+    );
     this.#decoder = decoder;
   }
 
-  get encoding() { return this.#decoder.encoding; }
-  get fatal() { return this.#decoder.fatal; }
-  get ignoreBOM() { return this.#decoder.ignoreBOM; }
+  get encoding() {
+    return this.#decoder.encoding;
+  }
+  get fatal() {
+    return this.#decoder.fatal;
+  }
+  get ignoreBOM() {
+    return this.#decoder.ignoreBOM;
+  }
 }
 
 /** @type {Map<string, Parameters<typeof host.codec>[0][]>} */
-const CODECS = new Map([['gzip', ['gzip', 'gunzip']], ['deflate', ['deflate', 'inflate']], ['deflate-raw', ['deflateRaw', 'inflateRaw']]]);
+const CODECS = new Map([
+  ['gzip', ['gzip', 'gunzip']],
+  ['deflate', ['deflate', 'inflate']],
+  ['deflate-raw', ['deflateRaw', 'inflateRaw']],
+]);
 const DEFAULT_LEVEL = 6;
 
 /** @param {string} format @param {0 | 1} direction @returns {ConstructorParameters<typeof Converter>} */
@@ -59,7 +81,8 @@ function codecSteps(format, direction) {
   if (!kind) throw invalidValue('format', format);
   const codec = host.codec(kind, DEFAULT_LEVEL);
   const convert = (/** @type {unknown} */ chunk) => {
-    if (typeof chunk !== 'string' && !isBinary(chunk)) throw invalidType('chunk', ['string', 'ArrayBuffer', 'TypedArray'], chunk);
+    if (typeof chunk !== 'string' && !isBinary(chunk))
+      throw invalidType('chunk', ['string', 'ArrayBuffer', 'TypedArray'], chunk);
     return codec.push(typeof chunk === 'string' ? host.encode(chunk, 'utf8') : bytesOf(chunk), 'none').bytes;
   };
   const finish = () => {
@@ -72,12 +95,16 @@ function codecSteps(format, direction) {
 
 class CompressionStream extends Converter {
   /** @param {string} format */
-  constructor(format) { super(...codecSteps(format, 0)); }
+  constructor(format) {
+    super(...codecSteps(format, 0));
+  }
 }
 
 class DecompressionStream extends Converter {
   /** @param {string} format */
-  constructor(format) { super(...codecSteps(format, 1)); }
+  constructor(format) {
+    super(...codecSteps(format, 1));
+  }
 }
 
 const classes = { ...streams, TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream };

@@ -1,6 +1,7 @@
 import host from '#host';
 
-const classOf = (/** @type {any} */ value) => (Object(value) === value && !host.proxyParts(value) ? host.classOf(value) : '');
+const classOf = (/** @type {any} */ value) =>
+  Object(value) === value && !host.proxyParts(value) ? host.classOf(value) : '';
 
 /** The classes that each test accepts. */
 const CLASSES = {
@@ -24,7 +25,10 @@ const types = {
   isArrayBufferView: ArrayBuffer.isView,
   isTypedArray: (value) => ArrayBuffer.isView(value) && classOf(value) !== 'DataView',
   isModuleNamespaceObject: (value) =>
-    classOf(value) !== '' && !Object.getPrototypeOf(value) && !Object.isExtensible(value) && value[Symbol.toStringTag] === 'Module',
+    classOf(value) !== '' &&
+    !Object.getPrototypeOf(value) &&
+    !Object.isExtensible(value) &&
+    value[Symbol.toStringTag] === 'Module',
   // Only a native addon makes these.
   isExternal: () => false,
   isKeyObject: (value) => classOf(value) !== '' && value[Symbol.toStringTag] === 'KeyObject',

@@ -42,8 +42,12 @@ export function readArguments(args) {
     const owner = keys.slice(0, -1).reduce((outer, key) => (outer[key] = { ...outer[key] }), options);
     owner[keys[keys.length - 1]] = REPEATS.includes(name) ? [...(options[name] ?? []), text] : value;
   }
-  if (REFUSED_COMMANDS.includes(filters[0])) throw new Error(`"vitest ${filters[0]}" needs the real Vitest. Use "vitest run".`);
+  if (REFUSED_COMMANDS.includes(filters[0]))
+    throw new Error(`"vitest ${filters[0]}" needs the real Vitest. Use "vitest run".`);
   if (['run', 'watch', 'dev'].includes(filters[0])) filters.shift();
   const { reporter, dom, ...rest } = options;
-  return { filters, options: { ...rest, ...(reporter && { reporters: reporter }), ...(dom && { environment: 'happy-dom' }) } };
+  return {
+    filters,
+    options: { ...rest, ...(reporter && { reporters: reporter }), ...(dom && { environment: 'happy-dom' }) },
+  };
 }

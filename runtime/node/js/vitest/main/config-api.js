@@ -4,7 +4,8 @@ import { parseEnv } from 'node:util';
 import { readText } from '../../loader/text.js';
 import { isFile } from '../../runners/resolver.js';
 
-const PLUGIN_PACKAGE = /^(?![./]).*(\bvite(st)?-|\bunplugin\b|(vitejs|rollup)\/plugin-|rollup-plugin-|[/-]vite$|\/vite\/)/;
+const PLUGIN_PACKAGE =
+  /^(?![./]).*(\bvite(st)?-|\bunplugin\b|(vitejs|rollup)\/plugin-|rollup-plugin-|[/-]vite$|\/vite\/)/;
 
 /** @param {any} value */
 const isPlain = (value) => Object.prototype.toString.call(value) === '[object Object]';
@@ -31,13 +32,19 @@ export function mergeConfig(base, extra) {
 export function loadEnv(mode, folder, prefixes = 'VITE_') {
   const files = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`].map((name) => join(folder, name));
   const all = Object.assign({}, ...files.filter(isFile).map((file) => parseEnv(readText(file))), process.env);
-  return Object.fromEntries(Object.entries(all).filter(([name]) => [prefixes].flat().some((prefix) => name.startsWith(prefix))));
+  return Object.fromEntries(
+    Object.entries(all).filter(([name]) => [prefixes].flat().some((prefix) => name.startsWith(prefix))),
+  );
 }
 
 /** @param {number} major Of the project's Vitest. */
 export const defaultsOf = (major) => ({
   include: ['**/*.{test,spec}.?(c|m)[jt]s?(x)'],
-  exclude: ['**/node_modules/**', '**/.git/**', ...(major < 4 ? ['**/{dist,cypress,.idea,.cache,.output,.temp}/**'] : [])],
+  exclude: [
+    '**/node_modules/**',
+    '**/.git/**',
+    ...(major < 4 ? ['**/{dist,cypress,.idea,.cache,.output,.temp}/**'] : []),
+  ],
   coverage: { exclude: [] },
 });
 

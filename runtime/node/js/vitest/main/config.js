@@ -25,7 +25,9 @@ const WITHOUT_EFFECT = setOf(`watch watchExclude forceRerunTriggers run color cl
 
 /** @param {string} folder @param {string[]} stems */
 const findFile = (folder, stems) =>
-  stems.flatMap((stem) => ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((type) => join(folder, `${stem}.${type}`))).find(isFile);
+  stems
+    .flatMap((stem) => ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((type) => join(folder, `${stem}.${type}`)))
+    .find(isFile);
 
 /** @param {string} folder */
 const configIn = (folder) => findFile(folder, ['vitest.config', 'vite.config']);
@@ -61,9 +63,13 @@ async function pluginSettings(config, { notices }) {
 
 /** @param {Record<string, any>} test @param {Run} run */
 function checkSupport(test, { notices }) {
-  for (const [key, what] of [['browser', 'Browser mode'], ['typecheck', 'Type testing']]) {
+  for (const [key, what] of [
+    ['browser', 'Browser mode'],
+    ['typecheck', 'Type testing'],
+  ]) {
     const advice = key === 'typecheck' ? ', and check types with tsc --noEmit' : '';
-    if (test[key]?.enabled) throw new Error(`${what} cannot run here. Run the other tests with --${key}.enabled=false${advice}.`);
+    if (test[key]?.enabled)
+      throw new Error(`${what} cannot run here. Run the other tests with --${key}.enabled=false${advice}.`);
   }
   if (test.coverage?.enabled) notices.add('Coverage is not measured: this engine cannot do so.');
   for (const [key, value] of Object.entries(test)) {
@@ -76,7 +82,10 @@ function checkSupport(test, { notices }) {
 async function toProject(given, folder, run) {
   const config = mergeConfig(await pluginSettings(given, run), given);
   const { exclude = [], reporters, ...overrides } = run.overrides;
-  const test = mergeConfig({ ...defaultsOf(run.major), ...config.test, ...(reporters && { reporters }) }, { ...overrides, exclude });
+  const test = mergeConfig(
+    { ...defaultsOf(run.major), ...config.test, ...(reporters && { reporters }) },
+    { ...overrides, exclude },
+  );
   const root = resolve(folder, test.root ?? config.root ?? '');
   const alias = [...aliasList(test.alias), ...aliasList(config.resolve?.alias)];
   const whole = { ...config, root, test, resolve: { ...config.resolve, alias } };
@@ -93,7 +102,11 @@ async function expand(entry, parent, root, run) {
   const projects = [];
   for (const { path, isDirectory } of findPaths(root, [entry.replace(/\/$/, '')], ['**/node_modules/**'])) {
     if (!isDirectory && !/config/.test(basename(path))) continue;
-    const project = await toProject(await evaluate(isDirectory ? configIn(path) : path, run), isDirectory ? path : dirname(path), run);
+    const project = await toProject(
+      await evaluate(isDirectory ? configIn(path) : path, run),
+      isDirectory ? path : dirname(path),
+      run,
+    );
     project.test.name ??= manifestIn(project.root)?.name ?? basename(project.root);
     projects.push(project);
   }
@@ -108,8 +121,13 @@ export async function loadProjects(places, run) {
   const given = await evaluate(file, run);
   const main = await toProject(given, folder, run);
   const { projects: listed = main.test.workspace } = main.test;
-  const listFile = typeof listed === 'string' ? resolve(folder, listed) : run.major < 4 && findFile(folder, ['vitest.workspace']);
-  const entries = !listFile ? listed : listFile.endsWith('.json') ? JSON.parse(readText(listFile)) : await evaluate(listFile, run);
+  const listFile =
+    typeof listed === 'string' ? resolve(folder, listed) : run.major < 4 && findFile(folder, ['vitest.workspace']);
+  const entries = !listFile
+    ? listed
+    : listFile.endsWith('.json')
+      ? JSON.parse(readText(listFile))
+      : await evaluate(listFile, run);
   const all = entries ? [] : [main];
   for (const entry of entries ?? []) all.push(...(await expand(entry, given, main.root, run)));
   for (const { test } of all) test.name = test.name?.label ?? test.name;

@@ -13,7 +13,10 @@ export function matcherOf(root, patterns) {
 /** @param {string} root @param {string[]} include @param {string[]} exclude */
 export function findPaths(root, include, exclude) {
   const wanted = include.filter((pattern) => !pattern.startsWith('!'));
-  const unwanted = [...exclude, ...include.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1))];
+  const unwanted = [
+    ...exclude,
+    ...include.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+  ];
   const [isIncluded, isExcluded] = [wanted, unwanted].map((patterns) => matcherOf(root, patterns));
   /** @type {Map<string, { path: string, isDirectory: boolean }>} */
   const found = new Map();
@@ -42,9 +45,13 @@ export function findTests({ root, test }, filters) {
   const folder = resolve(root, test.dir ?? '');
   /** @param {string[]} patterns */
   const filesOf = (patterns) =>
-    findPaths(folder, patterns, test.exclude).filter(({ isDirectory }) => !isDirectory).map(({ path }) => path);
+    findPaths(folder, patterns, test.exclude)
+      .filter(({ isDirectory }) => !isDirectory)
+      .map(({ path }) => path);
   const inSource = filesOf(test.includeSource ?? []).filter((file) => readText(file).includes('import.meta.vitest'));
-  const parts = filters.flatMap((filter) => [filter, relative(folder, resolve(filter))]).map((part) => part.toLowerCase());
+  const parts = filters
+    .flatMap((filter) => [filter, relative(folder, resolve(filter))])
+    .map((part) => part.toLowerCase());
   return [...new Set([...filesOf(test.include), ...inSource])]
     .filter((file) => !parts.length || parts.some((part) => relative(folder, file).toLowerCase().includes(part)))
     .sort();

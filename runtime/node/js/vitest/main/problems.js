@@ -9,7 +9,9 @@ const LONGEST_SHOWN_LINE = 200;
 /** @param {string} file @param {number} line @param {number} column */
 function excerpt(file, line, column) {
   const first = Math.max(line - 2, 1);
-  const lines = readText(file).split(/\r?\n/).slice(first - 1, line + 2);
+  const lines = readText(file)
+    .split(/\r?\n/)
+    .slice(first - 1, line + 2);
   if (lines.some(({ length }) => length > LONGEST_SHOWN_LINE)) return [];
   return lines.flatMap((text, index) => [
     `    ${String(first + index).padStart(3)}| ${text.replaceAll('\t', ' ')}`.trimEnd(),
@@ -25,7 +27,10 @@ export function showProblem({ name = 'Unknown Error', message, stack, diff, caus
     const isShown = !hasExcerpt && !file.includes('/node_modules/') && isFile(file);
     hasExcerpt ||= isShown;
     const label = method && !method.includes('<anonymous>') ? `${method} ` : '';
-    return [` ❯ ${label}${relative(project.root, file)}:${line}:${column}`, ...(isShown ? excerpt(file, line, column) : [])];
+    return [
+      ` ❯ ${label}${relative(project.root, file)}:${line}:${column}`,
+      ...(isShown ? excerpt(file, line, column) : []),
+    ];
   });
   const causes = cause?.message ? ['', `Caused by: ${showProblem(cause, project)}`] : [];
   return [`${name}: ${message}`, ...(diff ? ['', diff, ''] : []), ...frames, ...causes].join('\n');

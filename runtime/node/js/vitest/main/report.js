@@ -11,7 +11,8 @@ const SIGNS = { passed: '✓', failed: '×', skipped: '↓', todo: '□' };
 const RULE = '⎯'.repeat(7);
 
 /** @param {Finished} finished */
-const labelOf = ({ file, project }) => `${project.test.name ? `|${project.test.name}| ` : ''}${relative(project.root, file)}`;
+const labelOf = ({ file, project }) =>
+  `${project.test.name ? `|${project.test.name}| ` : ''}${relative(project.root, file)}`;
 /** @param {Finished} finished @returns {Result['state']} */
 const stateOf = ({ hasFailed, tests }) =>
   hasFailed ? 'failed' : tests.length && !tests.some(({ state }) => state === 'passed') ? 'skipped' : 'passed';
@@ -19,10 +20,14 @@ const stateOf = ({ hasFailed, tests }) =>
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 /** @param {string[]} states @param {string[]} shown */
 const tally = (states, shown) =>
-  shown.map((state) => `${states.filter((other) => other === state).length} ${state}`).filter((text) => text[0] !== '0');
+  shown
+    .map((state) => `${states.filter((other) => other === state).length} ${state}`)
+    .filter((text) => text[0] !== '0');
 /** @param {string[]} states */
 const totals = (states) =>
-  states.length ? `${tally(states, ['failed', 'passed', 'skipped', 'todo']).join(' | ')} (${states.length})` : 'no tests';
+  states.length
+    ? `${tally(states, ['failed', 'passed', 'skipped', 'todo']).join(' | ')} (${states.length})`
+    : 'no tests';
 
 /** @param {Finished} finished @param {boolean} isVerbose */
 export function showFile(finished, isVerbose) {
@@ -32,7 +37,13 @@ export function showFile(finished, isVerbose) {
     ` ${SIGNS[state]} ${[...prefix, ...names].join(' > ')}${state === 'passed' || state === 'failed' ? ` ${Math.round(duration)}ms` : ''}\n`;
   if (isVerbose) return tests.map((test) => line(test, [labelOf(finished)])).join('');
   const state = stateOf(finished);
-  const counts = [tests.length ? counted(tests.length, 'test') : '0 test', ...tally(tests.map((test) => test.state), ['failed', 'skipped', 'todo'])];
+  const counts = [
+    tests.length ? counted(tests.length, 'test') : '0 test',
+    ...tally(
+      tests.map((test) => test.state),
+      ['failed', 'skipped', 'todo'],
+    ),
+  ];
   const time = tests.length && state !== 'skipped' ? ` ${Math.round(duration)}ms` : '';
   const failures = tests.filter((test) => test.state === 'failed').map((test) => `  ${line(test, [])}`);
   return ` ${state === 'failed' ? '❯' : SIGNS[state]} ${labelOf(finished)} (${counts.join(' | ')})${time}\n${failures.join('')}`;
@@ -42,27 +53,46 @@ export function showFile(finished, isVerbose) {
 export function showFailures(all) {
   /** @param {Finished} finished @param {Result} result */
   const entry = (finished, { names, errors }) => {
-    const title = names.length ? names.map((name) => ` > ${name}`).join('') : ` [ ${relative(finished.project.root, finished.file)} ]`;
+    const title = names.length
+      ? names.map((name) => ` > ${name}`).join('')
+      : ` [ ${relative(finished.project.root, finished.file)} ]`;
     return ` FAIL  ${labelOf(finished)}${title}\n${errors.map((error) => showProblem(error, finished.project)).join('\n\n')}\n`;
   };
   /** @type {[string, string[]][]} */
   const sections = [
     ['Failed Suites', all.flatMap((finished) => finished.failedSuites.map((suite) => entry(finished, suite)))],
-    ['Failed Tests', all.flatMap((finished) => finished.tests.filter(({ state }) => state === 'failed').map((test) => entry(finished, test)))],
-    ['Unhandled Errors', all.flatMap((finished) => finished.strayErrors.map((error) =>
-      `${showProblem(error, finished.project)}\n\nThis error came while ${labelOf(finished)} ran, outside any assertion.\n`))],
+    [
+      'Failed Tests',
+      all.flatMap((finished) =>
+        finished.tests.filter(({ state }) => state === 'failed').map((test) => entry(finished, test)),
+      ),
+    ],
+    [
+      'Unhandled Errors',
+      all.flatMap((finished) =>
+        finished.strayErrors.map(
+          (error) =>
+            `${showProblem(error, finished.project)}\n\nThis error came while ${labelOf(finished)} ran, outside any assertion.\n`,
+        ),
+      ),
+    ],
   ];
   const total = sections.flatMap(([, entries]) => entries).length;
   let shown = 0;
   return sections
     .filter(([, entries]) => entries.length)
-    .map(([title, entries]) => `\n${RULE} ${title} ${entries.length} ${RULE}\n\n${entries.map((text) => `${text}\n${RULE.repeat(3)}[${++shown}/${total}]⎯\n\n`).join('')}`)
+    .map(
+      ([title, entries]) =>
+        `\n${RULE} ${title} ${entries.length} ${RULE}\n\n${entries.map((text) => `${text}\n${RULE.repeat(3)}[${++shown}/${total}]⎯\n\n`).join('')}`,
+    )
     .join('');
 }
 
 /** @param {Finished[]} all @param {Date} startedAt */
 export function showSummary(all, startedAt) {
-  const snapshots = all.flatMap((finished) => (finished.snapshots ? [{ ...finished.snapshots, isUpdating: finished.project.test.update }] : []));
+  const snapshots = all.flatMap((finished) =>
+    finished.snapshots ? [{ ...finished.snapshots, isUpdating: finished.project.test.update }] : [],
+  );
   /** @type {Record<string, (result: (typeof snapshots)[0]) => number>} */
   const measures = {
     written: ({ added }) => added,

@@ -23,7 +23,7 @@ function endOfStatement(lines, start) {
 
 /** @param {string} clause Such as `a, { b as c }`. @returns {string[]} Pairs of a local name and an export, as code. */
 function bindingsOf(clause) {
-  const [plain, named = ''] = clause.split(/(?=\{)/, 2);
+  const [plain, named = ''] = clause.split('{', 2);
   return [
     ...[...plain.matchAll(CLAUSE_ITEM)].map(([, name, alias]) => (alias ? `["${alias}"]` : `["${name}", "default"]`)),
     ...[...named.matchAll(CLAUSE_ITEM)].map(([, name, alias = name]) => `["${alias}", ${quote(name)}]`),
@@ -52,14 +52,16 @@ export function rewriteModule(code) {
   const lines = code.replace(/^#!.*/, '').split('\n');
   /** In the order in which they run. @type {Record<'exports' | 'api' | 'hoisted' | 'imports' | 'rest', Line[]>} */
   const parts = { exports: [], api: [], hoisted: [], imports: [], rest: [] };
-  for (let index = 0; index < lines.length; ) {
+  for (let index = 0; index < lines.length;) {
     const start = index;
     const isLink = /^(import [^(]|export )/.test(lines[start]);
     const moves = isLink || isHoisted(lines, start);
     index = moves ? endOfStatement(lines, start) : start + 1;
     const own = lines.slice(start, index);
     if (!isLink) {
-      parts[moves ? 'hoisted' : 'rest'].push(...own.map((text, at) => ({ text: redirectImports(text), origin: start + at + 1 })));
+      parts[moves ? 'hoisted' : 'rest'].push(
+        ...own.map((text, at) => ({ text: redirectImports(text), origin: start + at + 1 })),
+      );
       continue;
     }
     const statement = own.join(' ');

@@ -33,14 +33,27 @@ function environmentOf({ file, project: { root, test } }) {
 
 /** @param {Spec} spec @param {import('./config.js').Run} run @returns {Promise<Outcome>} */
 export function runFile(spec, { major, mode }) {
-  const { file, project: { root, config, test, sources } } = spec;
+  const {
+    file,
+    project: { root, config, test, sources },
+  } = spec;
   const [, bin] = process.argv;
   const { testNamePattern: pattern } = test;
-  const settings = { ...test, ...environmentOf(spec), testNamePattern: pattern instanceof RegExp ? [pattern.source, pattern.flags] : pattern && [pattern] };
+  const settings = {
+    ...test,
+    ...environmentOf(spec),
+    testNamePattern: pattern instanceof RegExp ? [pattern.source, pattern.flags] : pattern && [pattern],
+  };
   const env = {
     ...loadEnv(mode, config.envDir || root, config.envPrefix),
     ...process.env,
-    ...{ MODE: mode, BASE_URL: config.base ?? '/', DEV: '1', PROD: '', SSR: settings.environment === 'node' ? '1' : '' },
+    ...{
+      MODE: mode,
+      BASE_URL: config.base ?? '/',
+      DEV: '1',
+      PROD: '',
+      SSR: settings.environment === 'node' ? '1' : '',
+    },
     ...{ VITEST_POOL_ID: '1', VITEST_WORKER_ID: '1' },
     ...test.env,
   };
@@ -48,18 +61,28 @@ export function runFile(spec, { major, mode }) {
   let outcome;
   const methods = {
     /** @returns {Job} */
-    job: () => ({ file, root, major, bin, test: { ...settings, projects: undefined, workspace: undefined, reporters: undefined } }),
+    job: () => ({
+      file,
+      root,
+      major,
+      bin,
+      test: { ...settings, projects: undefined, workspace: undefined, reporters: undefined },
+    }),
     resolve: sources.resolve.bind(sources),
     load: sources.load.bind(sources),
     originalPlace: sources.originalPlace.bind(sources),
     /** @param {'stdout' | 'stderr'} stream @param {string[]} names @param {string} text */
     log(stream, names, text) {
-      if (test.silent !== true) process[stream].write(`${stream} | ${[relative(root, file), ...names].join(' > ')}\n${text}\n`);
+      if (test.silent !== true)
+        process[stream].write(`${stream} | ${[relative(root, file), ...names].join(' > ')}\n${text}\n`);
     },
     finish: (/** @type {Outcome} */ result) => void (outcome = result),
   };
 
-  const child = spawn(process.execPath, [...process.execArgv, bin, WORKER_FLAG], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [...process.execArgv, bin, WORKER_FLAG], {
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   // A process that died cannot be answered, and is reported when it closes.
   child.stdin.on('error', () => {});
   readLines(child.stdout, (line) => {
@@ -76,6 +99,9 @@ export function runFile(spec, { major, mode }) {
     };
     child.on('error', ({ message }) => end(message));
     child.on('close', (status, signal) =>
-      end(`The file's process ended (${signal ?? `status ${status}`}) before its tests did: it crashed, or awaited a promise that nothing settles.`));
+      end(
+        `The file's process ended (${signal ?? `status ${status}`}) before its tests did: it crashed, or awaited a promise that nothing settles.`,
+      ),
+    );
   });
 }

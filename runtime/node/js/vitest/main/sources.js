@@ -22,7 +22,10 @@ const IMPORTS_VITEST = /\b(from|import)\s*["']vitest["']/;
 /** @param {string} specifier @param {{ find: string | RegExp, replacement: string }[]} aliases */
 function applyAlias(specifier, aliases) {
   const alias = aliases.find(({ find }) =>
-    typeof find === 'string' ? specifier === find || specifier.startsWith(find.replace(/\/?$/, '/')) : specifier.search(find) >= 0);
+    typeof find === 'string'
+      ? specifier === find || specifier.startsWith(find.replace(/\/?$/, '/'))
+      : specifier.search(find) >= 0,
+  );
   return alias ? specifier.replace(alias.find, alias.replacement) : specifier;
 }
 
@@ -62,10 +65,18 @@ export class Sources {
     const [name, query = ''] = aliased.split(/(?=\?)/, 2);
     const path = name.startsWith('file:') ? fileURLToPath(name) : name;
     const isMapped = tsconfigPaths && !/^[./]/.test(path);
-    const candidates = [...(isMapped ? aliasedPaths(path, importer) : []), path, ...(path[0] === '.' ? [] : [join(root, path)])];
+    const candidates = [
+      ...(isMapped ? aliasedPaths(path, importer) : []),
+      path,
+      ...(path[0] === '.' ? [] : [join(root, path)]),
+    ];
     for (const candidate of candidates) {
       // TypeScript has a file imported by the name that it will have once compiled.
-      const spellings = new Set([candidate, candidate.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), candidate.replace(/\.js$/, '.tsx')]);
+      const spellings = new Set([
+        candidate,
+        candidate.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'),
+        candidate.replace(/\.js$/, '.tsx'),
+      ]);
       for (const spelling of spellings) {
         const file = this.#resolver.resolve(spelling, folder);
         if (file) return { id: file + query, isExternal: !query && this.#isExternal(file) };
@@ -81,8 +92,11 @@ export class Sources {
     const { test = {}, ssr = {} } = this.#config;
     const inlined = [test.server?.deps?.inline, test.deps?.inline, ssr.noExternal].flat().filter(Boolean);
     const isAsked = inlined.some((rule) =>
-      rule instanceof RegExp ? file.search(rule) >= 0 : rule === true || file.includes(`/node_modules/${rule}`));
-    const manifest = upFrom(dirname(file)).map(manifestIn).find((found) => found?.name);
+      rule instanceof RegExp ? file.search(rule) >= 0 : rule === true || file.includes(`/node_modules/${rule}`),
+    );
+    const manifest = upFrom(dirname(file))
+      .map(manifestIn)
+      .find((found) => found?.name);
     const source = readText(file);
     const isModule = () => /^(import|export)\b/m.test(source);
     // A package that imports Vitest must get the stand-in.
@@ -105,13 +119,18 @@ export class Sources {
     if (flags.has('raw')) return exportText(readText(file));
     if (flags.has('url') || (ASSET.test(file) && !query)) return exportText(`/${relative(this.#config.root, file)}`);
     if (STYLE.test(file)) return /\.module\.\w+$/.test(file) ? { body: '$module.exportClassNames();' } : exportText('');
-    if (file.endsWith('.json')) return { body: `$module.exportCommonJs(JSON.parse(${JSON.stringify(readText(file))}));` };
+    if (file.endsWith('.json'))
+      return { body: `$module.exportCommonJs(JSON.parse(${JSON.stringify(readText(file))}));` };
     if (!SCRIPT.test(file) || flags.has('worker')) {
-      throw new Error(`Cannot load ${id}: it needs Vite or one of its plugins, which cannot run here. Mock it with vi.mock.`);
+      throw new Error(
+        `Cannot load ${id}: it needs Vite or one of its plugins, which cannot run here. Mock it with vi.mock.`,
+      );
     }
     const { code, map, errors } = borrow('transform', { source: readText(file), options: this.#esbuildOptions(file) });
     if (!errors?.length) return { ...rewriteModule(code), map };
-    const lines = errors.map((/** @type {any} */ { text, location }) => `${file}:${location?.line}:${location?.column}: ERROR: ${text}`);
+    const lines = errors.map(
+      (/** @type {any} */ { text, location }) => `${file}:${location?.line}:${location?.column}: ERROR: ${text}`,
+    );
     throw new Error(`Transform failed with ${lines.length} error${lines.length > 1 ? 's' : ''}:\n${lines.join('\n')}`);
   }
 
@@ -122,7 +141,10 @@ export class Sources {
     const compilerOptions = kind === 'js' ? {} : optionsIn(dirname(file));
     const isClassic = compilerOptions.jsx === 'react';
     const { jsx = isClassic ? 'transform' : 'automatic', jsxFactory, jsxFragment, jsxImportSource } = esbuild || {};
-    const constants = Object.entries(define).map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);
+    const constants = Object.entries(define).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]);
     return {
       ...{ jsx, jsxFactory, jsxFragment, jsxImportSource },
       loader: kind,

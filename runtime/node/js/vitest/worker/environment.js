@@ -1,13 +1,15 @@
 // Makes the project's jsdom or happy-dom the global window.
 
 /** What Node has too, but the DOM accepts only its own of. */
-const TAKEN_FROM_DOM = `Event EventTarget CustomEvent MessageEvent DOMException Blob File FormData AbortController AbortSignal
+const TAKEN_FROM_DOM =
+  `Event EventTarget CustomEvent MessageEvent DOMException Blob File FormData AbortController AbortSignal
   navigator Navigator localStorage sessionStorage Storage`.split(/\s+/);
 const SELF_NAMES = ['window', 'self', 'top', 'parent'];
 const DEFAULT_URL = 'http://localhost:3000';
 
 /** @param {object} target @param {string} name @param {unknown} value */
-const define = (target, name, value) => Object.defineProperty(target, name, { value, writable: true, configurable: true });
+const define = (target, name, value) =>
+  Object.defineProperty(target, name, { value, writable: true, configurable: true });
 
 /** @param {any} window */
 function expose(window) {
@@ -18,13 +20,16 @@ function expose(window) {
   }
   for (const name of names) {
     if (name.startsWith('_') || (name in globalThis && !TAKEN_FROM_DOM.includes(name))) continue;
-    const { value } = inherited.includes(name) ? { value: window[name] } : (Object.getOwnPropertyDescriptor(window, name) ?? {});
+    const { value } = inherited.includes(name)
+      ? { value: window[name] }
+      : (Object.getOwnPropertyDescriptor(window, name) ?? {});
     if (typeof value === 'function' && /^[a-z]/.test(name)) {
       define(globalThis, name, value.bind(window));
       continue;
     }
     // A handler such as `onload` must reach the window, and anything else is simply replaced.
-    const set = (/** @type {unknown} */ next) => (name.startsWith('on') ? (window[name] = next) : define(globalThis, name, next));
+    const set = (/** @type {unknown} */ next) =>
+      name.startsWith('on') ? (window[name] = next) : define(globalThis, name, next);
     Object.defineProperty(globalThis, name, { get: () => window[name], set, configurable: true });
   }
   for (const name of SELF_NAMES) define(globalThis, name, globalThis);
@@ -40,7 +45,10 @@ function watchErrors(window, onError) {
     event.preventDefault();
     onError(event.error);
   });
-  for (const [method, change] of /** @type {const} */ ([['addEventListener', 'add'], ['removeEventListener', 'delete']])) {
+  for (const [method, change] of /** @type {const} */ ([
+    ['addEventListener', 'add'],
+    ['removeEventListener', 'delete'],
+  ])) {
     define(globalThis, method, (/** @type {unknown[]} */ ...args) => {
       if (args[0] === 'error') own[change](args[1]);
       return window[method](...args);
@@ -56,7 +64,8 @@ export async function setUpEnvironment({ environment, environmentOptions = {} },
     const { Window } = await importPackage(environment);
     return expose(new Window({ url: DEFAULT_URL, console, ...environmentOptions }));
   }
-  if (environment !== 'jsdom') throw new Error(`The environment "${environment}" cannot run here. Use node, jsdom or happy-dom.`);
+  if (environment !== 'jsdom')
+    throw new Error(`The environment "${environment}" cannot run here. Use node, jsdom or happy-dom.`);
   const { JSDOM } = await importPackage(environment);
   const { html = '<!DOCTYPE html>', ...options } = environmentOptions;
   const dom = new JSDOM(html, { url: DEFAULT_URL, pretendToBeVisual: true, runScripts: 'dangerously', ...options });

@@ -7,7 +7,8 @@ import { retry } from './waiting.js';
 
 const { chai, getState, setState } = matchers;
 const { JestExtend, JestChaiExpect, ChaiStyleAssertions, JestAsymmetricMatchers } = matchers;
-for (const plugin of [JestExtend, JestChaiExpect, ChaiStyleAssertions, snapshotMatchers, JestAsymmetricMatchers]) chai.use(plugin);
+for (const plugin of [JestExtend, JestChaiExpect, ChaiStyleAssertions, snapshotMatchers, JestAsymmetricMatchers])
+  chai.use(plugin);
 
 /** The state in which each test starts. */
 export const NO_ASSERTIONS = { assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null };
@@ -22,14 +23,18 @@ function poll(expect, read, patience, path = []) {
       const attempt = async () => {
         const value = await read();
         setState({ assertionCalls }, expect);
-        path.slice(0, -1).reduce((chain, name) => chain[name], expect(value))[path[path.length - 1]](...args);
+        const assertion = path.slice(0, -1).reduce((chain, name) => chain[name], expect(value));
+        assertion[path[path.length - 1]](...args);
       };
       /** @type {Promise<unknown> | undefined} */
       let polling;
       onTestFinished(() => {
         if (!polling) throw new Error(`expect.poll(…).${path.join('.')}() was not awaited, so it checked nothing`);
       });
-      return { then: (/** @type {any[]} */ ...handlers) => (polling ??= retry(attempt, patience, 'expect.poll')).then(...handlers) };
+      return {
+        then: (/** @type {any[]} */ ...handlers) =>
+          (polling ??= retry(attempt, patience, 'expect.poll')).then(...handlers),
+      };
     },
   });
 }
@@ -53,7 +58,8 @@ export function createExpect(settings, test) {
     addEqualityTesters: matchers.addCustomEqualityTesters,
     addSnapshotSerializer: addSerializer,
     soft: (/** @type {unknown[]} */ ...args) => expect(...args).withContext({ soft: true }),
-    poll: (/** @type {() => unknown} */ read, patience = {}) => poll(expect, read, { ...settings.expect?.poll, ...patience }),
+    poll: (/** @type {() => unknown} */ read, patience = {}) =>
+      poll(expect, read, { ...settings.expect?.poll, ...patience }),
     unreachable: (message = '') => chai.assert.fail(`expected${message && ` "${message}"`} not to be reached`),
     assertions: (/** @type {number} */ count) => setState({ expectedAssertionsNumber: count }, expect),
     hasAssertions: () => setState({ isExpectingAssertions: true }, expect),
@@ -66,9 +72,13 @@ export function createExpect(settings, test) {
 export function checkAssertionCount(expects, needsOne) {
   const states = expects.map((expect) => getState(expect));
   for (const { assertionCalls: made, expectedAssertionsNumber: promised } of states) {
-    if (promised !== null && made !== promised) throw new Error(`expected number of assertions to be ${promised}, but got ${made}`);
+    if (promised !== null && made !== promised)
+      throw new Error(`expected number of assertions to be ${promised}, but got ${made}`);
   }
-  if ((needsOne || states.some((state) => state.isExpectingAssertions)) && states.every((state) => !state.assertionCalls)) {
+  if (
+    (needsOne || states.some((state) => state.isExpectingAssertions)) &&
+    states.every((state) => !state.assertionCalls)
+  ) {
     throw new Error('expected any number of assertion, but got none');
   }
 }

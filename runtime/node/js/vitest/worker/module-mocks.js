@@ -20,12 +20,16 @@ export const automock = (value, options, target = {}) =>
 /** @param {string} specifier @param {any} exported */
 function guardExports(specifier, exported) {
   if (typeof exported !== 'object' || exported === null || Array.isArray(exported)) {
-    throw new TypeError(`[vitest] The factory of vi.mock("${specifier}") must return an object, with a "default" key for a default export.`);
+    throw new TypeError(
+      `[vitest] The factory of vi.mock("${specifier}") must return an object, with a "default" key for a default export.`,
+    );
   }
   return new Proxy(exported, {
     get(target, name) {
       if (name in target || typeof name === 'symbol' || name === 'then') return target[name];
-      throw new Error(`[vitest] No "${name}" export is defined on the "${specifier}" mock. Return it from the factory, or spread "await importOriginal()" there.`);
+      throw new Error(
+        `[vitest] No "${name}" export is defined on the "${specifier}" mock. Return it from the factory, or spread "await importOriginal()" there.`,
+      );
     },
   });
 }
@@ -42,7 +46,8 @@ export class ModuleMocks {
 
   /** A module that does not exist may still be mocked. @param {string} specifier @param {string} importer */
   #idOf(specifier, importer) {
-    if (typeof specifier !== 'string') throw new TypeError(`A module is mocked by its path, not by ${typeof specifier}`);
+    if (typeof specifier !== 'string')
+      throw new TypeError(`A module is mocked by its path, not by ${typeof specifier}`);
     const id = this.#modules.provider.resolve(specifier, importer)?.id;
     return id ?? (specifier.startsWith('.') ? resolve(dirname(importer), specifier) : specifier);
   }
@@ -62,7 +67,9 @@ export class ModuleMocks {
     const importOriginal = () => this.#modules.importActual(specifier, importer);
     if (typeof recipe === 'function') return guardExports(specifier, await recipe(importOriginal));
     const written = recipe?.spy ? undefined : this.#writtenMock(specifier, importer);
-    return written ? this.#modules.importActual(written, importer) : automock(await importOriginal(), recipe, newNamespace());
+    return written
+      ? this.#modules.importActual(written, importer)
+      : automock(await importOriginal(), recipe, newNamespace());
   }
 
   /** The module's file in a `__mocks__` folder. @param {string} specifier @param {string} importer */
@@ -71,7 +78,8 @@ export class ModuleMocks {
     const isOwn = id.startsWith('/') && !id.includes('/node_modules/');
     if (isOwn) return [join(dirname(id), '__mocks__', basename(id))].find(isFile);
     const path = join(this.#modules.root, '__mocks__', specifier.replace(/^node:/, ''));
-    return (this.#modules.provider.resolve(path, importer) ?? this.#modules.provider.resolve(`${path}.cjs`, importer))?.id;
+    return (this.#modules.provider.resolve(path, importer) ?? this.#modules.provider.resolve(`${path}.cjs`, importer))
+      ?.id;
   }
 
   /** The mock for an import, unless it is the making of that mock that imports.

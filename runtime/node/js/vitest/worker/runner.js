@@ -9,20 +9,44 @@ import { fullName, SnapshotFiles, snapshots } from './snapshots.js';
  */
 
 /** Each setting, and what it calls before each test. */
-const RESETS = { restoreMocks: 'restoreAllMocks', mockReset: 'resetAllMocks', clearMocks: 'clearAllMocks', unstubEnvs: 'unstubAllEnvs', unstubGlobals: 'unstubAllGlobals' };
+const RESETS = {
+  restoreMocks: 'restoreAllMocks',
+  mockReset: 'resetAllMocks',
+  clearMocks: 'clearAllMocks',
+  unstubEnvs: 'unstubAllEnvs',
+  unstubGlobals: 'unstubAllGlobals',
+};
 
 /** Fills in Vitest's defaults, in place. @param {import('../main/run-file.js').Job} job */
 export function completeSettings({ root, major, test }) {
   const isCi = !['', 'false', undefined].includes(process.env.CI);
-  const defaults = { testTimeout: 5000, hookTimeout: 10_000, maxConcurrency: 5, retry: 0, allowOnly: !isCi, clearMocks: major >= 5, tags: [] };
+  const defaults = {
+    testTimeout: 5000,
+    hookTimeout: 10_000,
+    maxConcurrency: 5,
+    retry: 0,
+    allowOnly: !isCi,
+    clearMocks: major >= 5,
+    tags: [],
+  };
   const shuffle = test.sequence?.shuffle?.tests ?? test.sequence?.shuffle === true;
-  return Object.assign(test, { ...defaults, ...test }, {
-    root,
-    setupFiles: [test.setupFiles ?? []].flat(),
-    testNamePattern: test.testNamePattern ? new RegExp(test.testNamePattern[0], test.testNamePattern[1]) : undefined,
-    sequence: { hooks: major < 2 ? 'parallel' : 'stack', setupFiles: 'list', seed: Date.now(), ...test.sequence, shuffle },
-    updateSnapshot: test.update === true || test.update === 'all' ? 'all' : test.update || (isCi ? 'none' : 'new'),
-  });
+  return Object.assign(
+    test,
+    { ...defaults, ...test },
+    {
+      root,
+      setupFiles: [test.setupFiles ?? []].flat(),
+      testNamePattern: test.testNamePattern ? new RegExp(test.testNamePattern[0], test.testNamePattern[1]) : undefined,
+      sequence: {
+        hooks: major < 2 ? 'parallel' : 'stack',
+        setupFiles: 'list',
+        seed: Date.now(),
+        ...test.sequence,
+        shuffle,
+      },
+      updateSnapshot: test.update === true || test.update === 'all' ? 'all' : test.update || (isCi ? 'none' : 'new'),
+    },
+  );
 }
 
 /** @param {import('../main/run-file.js').Job} job @param {Record<string, any>} api
@@ -50,7 +74,8 @@ export function createRunner({ file, major, test: settings }, { vi, expect, inje
       const snapshotState = snapshots.getSnapshotState(file);
       expect.setState({ ...NO_ASSERTIONS, testPath: file, currentTestName: fullName(test), snapshotState });
     },
-    onAfterTryTask: (test) => checkAssertionCount([bound.get(test) ?? [], expect].flat(), settings.expect?.requireAssertions),
+    onAfterTryTask: (test) =>
+      checkAssertionCount([bound.get(test) ?? [], expect].flat(), settings.expect?.requireAssertions),
     onAfterRunTask: (test) => (failures += Number(test.result?.state === 'fail')),
     extendTaskContext(context) {
       const task = /** @type {import('@vitest/runner').Test} */ (context.task);
@@ -65,7 +90,11 @@ export function createRunner({ file, major, test: settings }, { vi, expect, inje
       const { uncheckedKeys } = (runner.snapshots = await snapshots.finish(file));
       if (major < 3 || settings.updateSnapshot !== 'none' || !uncheckedKeys.length) return;
       const message = `Obsolete snapshots found when no snapshot update is expected.\n· ${uncheckedKeys.join('\n· ')}`;
-      task.result = { ...task.result, state: 'fail', errors: [...(task.result?.errors ?? []), { name: 'Error', message }] };
+      task.result = {
+        ...task.result,
+        state: 'fail',
+        errors: [...(task.result?.errors ?? []), { name: 'Error', message }],
+      };
     },
   };
   return runner;
@@ -97,7 +126,10 @@ export function outcomeOf(file) {
     errors: (task.result?.errors ?? []).map((error) => toProblem(error)),
   });
   const tests = getTests(file).map(toResult);
-  const failedSuites = getSuites(file).map(toResult).filter(({ errors }) => errors.length);
-  const hasFailed = stateOf(file) === 'failed' || failedSuites.length > 0 || tests.some(({ state }) => state === 'failed');
+  const failedSuites = getSuites(file)
+    .map(toResult)
+    .filter(({ errors }) => errors.length);
+  const hasFailed =
+    stateOf(file) === 'failed' || failedSuites.length > 0 || tests.some(({ state }) => state === 'failed');
   return { tests, failedSuites, hasFailed, duration: file.result?.duration ?? 0 };
 }

@@ -56,12 +56,26 @@ function subjectOf(assertion, matcher) {
   if (!test) throw new Error(`${matcher} cannot be used outside a test`);
   const received = matcher.startsWith('toThrow') ? thrownBy(assertion) : chai.util.flag(assertion, 'object');
   const errorMessage = chai.util.flag(assertion, 'message');
-  return { test, received, errorMessage, filepath: test.file.filepath, name: fullName(test), testId: test.id, assertionName: matcher };
+  return {
+    test,
+    received,
+    errorMessage,
+    filepath: test.file.filepath,
+    name: fullName(test),
+    testId: test.id,
+    assertionName: matcher,
+  };
 }
 
 /** @type {Chai.ChaiPlugin} */
 export function snapshotMatchers({ Assertion }, utils) {
-  const matchers = ['matchSnapshot', 'toMatchSnapshot', 'toMatchInlineSnapshot', 'toThrowErrorMatchingSnapshot', 'toThrowErrorMatchingInlineSnapshot'];
+  const matchers = [
+    'matchSnapshot',
+    'toMatchSnapshot',
+    'toMatchInlineSnapshot',
+    'toThrowErrorMatchingSnapshot',
+    'toThrowErrorMatchingInlineSnapshot',
+  ];
   for (const matcher of matchers) {
     /** @this {object} @param {any[]} args `[properties][, inline snapshot][, hint]` */
     function match(...args) {

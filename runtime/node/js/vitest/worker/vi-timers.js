@@ -13,9 +13,13 @@ export function timerHelpers(settings, self) {
   /** @returns {import('../../internal/vitest-clock.js').Clock} */
   const clock = () => (loaded ??= new (host.builtin('internal/vitest-clock').Clock)());
   /** @param {string} method */
-  const forward = (method) => (/** @type {unknown[]} */ ...args) => (clock().fake[method](...args), self());
+  const forward =
+    (method) =>
+    (/** @type {unknown[]} */ ...args) => (clock().fake[method](...args), self());
   /** @param {string} method */
-  const forwardAsync = (method) => async (/** @type {unknown[]} */ ...args) => (await clock().fake[method](...args), self());
+  const forwardAsync =
+    (method) =>
+    async (/** @type {unknown[]} */ ...args) => (await clock().fake[method](...args), self());
   /** @param {number} ms */
   const advanceIfFake = (ms) => loaded?.isFake && loaded.fake.tick(ms);
 
@@ -51,7 +55,9 @@ export function timerHelpers(settings, self) {
     waitUntil: (condition, patience = {}) =>
       new Promise((resolve, reject) => {
         const attempt = async () => {
-          const result = await Promise.resolve().then(condition).catch((error) => (reject(error), true));
+          const result = await Promise.resolve()
+            .then(condition)
+            .catch((error) => (reject(error), true));
           if (!result) throw new Error('Timed out in waitUntil!');
           return result;
         };

@@ -8,7 +8,9 @@ import { sleep } from './waiting.js';
 /** What resetting and restoring mean has changed between versions, so the project's own spies are used.
  * @param {import('../main/run-file.js').Job} job @param {import('../modules.js').Modules} modules */
 export async function loadSpies({ bin, major }, modules) {
-  const spy = modules.provider.resolve('@vitest/spy', bin) ? await modules.importActual('@vitest/spy', bin) : bundledSpy;
+  const spy = modules.provider.resolve('@vitest/spy', bin)
+    ? await modules.importActual('@vitest/spy', bin)
+    : bundledSpy;
   /** Automatic mocks come from the bundled package. @param {string} forAll @param {string} forOne */
   const both = (forAll, forOne) => () => {
     Reflect.get(bundledSpy, forAll)();
@@ -85,7 +87,8 @@ export function createVi({ file, test: settings }, modules, mocks, spies) {
     resetAllMocks: () => (spies.resetAllMocks(), self()),
     restoreAllMocks: () => (spies.restoreAllMocks(), self()),
     mocked: (/** @type {unknown} */ value) => value,
-    mockObject: (/** @type {unknown} */ value, /** @type {{ spy?: boolean }} */ options) => automock({ value }, options).value,
+    mockObject: (/** @type {unknown} */ value, /** @type {{ spy?: boolean }} */ options) =>
+      automock({ value }, options).value,
     hoisted: (/** @type {() => unknown} */ factory) => factory(),
     defineHelper: (/** @type {Function} */ helper) => helper,
     importActual: (/** @type {string} */ path) => modules.importActual(path, caller()),

@@ -171,6 +171,19 @@ impl Tree {
         reached
     }
 
+    /// A location, and all that cannot work without it. If none is the user's own, the whole set is optional.
+    pub fn reliant_on(&self, location: &str) -> BTreeSet<String> {
+        let (mut reliant, mut waiting) = (BTreeSet::new(), vec![location]);
+        while let Some(next) = waiting.pop() {
+            let Some((holder, name)) = reliant.insert(next.to_string()).then(|| location::split(next)).flatten() else {
+                continue;
+            };
+            waiting
+                .extend(self.edges_to(holder, name).filter(|(_, edge)| !edge.kind.is_optional()).map(|(from, _)| from));
+        }
+        reliant
+    }
+
     /// Removes what nothing needs.
     pub fn prune(&mut self, starts: &[&str]) {
         let needed = self.reach(starts, |_, _, _| true);

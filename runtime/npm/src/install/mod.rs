@@ -69,25 +69,29 @@ pub async fn snapshot(call: &Call<'_>) -> Result<Snapshot> {
 /// Lets scripts use a `node_modules` that the user installed, by supplying the links that the browser hides in it.
 pub async fn adopt(call: &Call<'_>) -> Result<()> {
     let before = snapshot(call).await?;
-    if before != EMPTY || call.process.stat(&call.project.path(MODULES)).await.is_err() {
+    let is_ours = before.hides_disk || !before.packages.is_empty();
+    if is_ours
+        || call.process.stat(&call.project.path(MODULES)).await.is_err()
+        || !before.links.is_empty() && !present::has_unlinked_command(call, &before).await
+    {
         return Ok(());
     }
     let setup = Setup::load(call, &call.project).await?;
     let mut tree = present::read(call, &setup, &before).await;
     present::restore_links(&mut tree, &setup);
     let links = links::of(&tree, &tree.iter().map(|(location, _)| location).collect(), true);
-    commit(call, &[], (!links.is_empty()).then_some((Snapshot { links, ..before }, false))).await
+    commit(call, &[], (links != before.links).then_some((Snapshot { links, ..before }, false))).await
 }
 
-/// The locations to fill: all but what is omitted, and what is optional and made for some platform.
-fn wanted<'a>(call: &'a Call<'_>, tree: &'a Tree) -> BTreeSet<&'a str> {
+/// The locations to fill: all but what is omitted or `lost`, and what is optional and made for some platform.
+fn wanted<'a>(call: &'a Call<'_>, tree: &'a Tree, lost: &BTreeSet<String>) -> BTreeSet<&'a str> {
     let starts = call.project.starts();
     let needed_outright = tree.reach(&starts, |edge, _, _| edge.kind != Kind::OptionalPeer);
     tree.reach(&starts, |edge, location, node| {
         let is_native = edge.kind.is_optional() && node.package.is_for_a_platform();
         // Being an optional peer does not bring back a package that is omitted on its own account.
         let is_incidental = edge.kind == Kind::OptionalPeer && needed_outright.contains(location);
-        !call.config.omits(edge.kind) && !is_native && !is_incidental
+        !call.config.omits(edge.kind) && !is_native && !is_incidental && !lost.contains(location)
     })
 }
 

@@ -1,6 +1,6 @@
 //! Decides the tree and the files of an install, and changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_shell_kit::system::Snapshot;
 use futures::future::try_join_all;
@@ -35,9 +35,11 @@ impl Plan {
         let is_frozen = matches!(task, Task::Clean) || call.flags().is_on("frozen-lockfile");
         check_lock_file(call, &setup, task, is_frozen).await?;
         let is_plain = matches!(task, Task::Add([]) | Task::Clean);
-        // Another tool's lock file gives no tree, so the one in place saves asking the registry again.
-        if is_plain
-            && setup.policy.tool != Tool::Npm
+        let may_be_on_disk = is_plain && before.packages.is_empty() && !before.hides_disk;
+        // With no lock file of npm's to give a tree, the one in place saves asking the registry. None is written for
+        // it, since installed packages do not show their hashes.
+        let is_unlocked = may_be_on_disk && setup.lock.is_none() && !call.config.is_on("package-lock-only");
+        if (is_unlocked || is_plain && setup.policy.tool != Tool::Npm)
             && let Some(tree) = complete_tree(call, &setup, before).await
         {
             return Ok(Self { tree, files: Vec::new(), setup, is_present: true });
@@ -62,8 +64,6 @@ impl Plan {
         }
         let files =
             if call.config.is_on("save") && !is_frozen { files(call, &saved, &setup, &tree) } else { Vec::new() };
-        let may_be_on_disk =
-            is_plain && setup.policy.tool == Tool::Npm && before.packages.is_empty() && !before.hides_disk;
         if may_be_on_disk
             && setup.lock.as_ref().is_some_and(|lock| lock.difference(&tree).is_none())
             && let Some(tree) = complete_tree(call, &setup, before).await
@@ -79,7 +79,7 @@ impl Plan {
             let is_old = self.setup.lock.as_ref().is_some_and(|lock| lock.version == 1);
             sources.fill_in(&mut self.tree, &self.setup.policy, is_old).await?;
         }
-        let (tree, mut wanted) = (&self.tree, wanted(call, &self.tree));
+        let (tree, mut wanted) = (&self.tree, wanted(call, &self.tree, &BTreeSet::new()));
         let archived = tree
             .installed()
             .filter(|(location, node)| wanted.contains(location) && node.link.is_none() && !node.is_bundled);
@@ -94,10 +94,10 @@ impl Plan {
                 .collect()
         } else {
             let required = tree.reach(&call.project.starts(), |edge, _, _| !edge.kind.is_optional());
-            let packages = sources.download(&archived, &required).await?;
-            for (skipped, _) in archived.iter().filter(|(location, _)| !packages.contains_key(*location)) {
-                wanted.remove(skipped);
-            }
+            let mut packages = sources.download(&archived, &required).await?;
+            let skipped = archived.iter().filter(|(location, _)| !packages.contains_key(*location));
+            wanted = super::wanted(call, tree, &skipped.flat_map(|(location, _)| tree.reliant_on(location)).collect());
+            packages.retain(|location, _| wanted.contains(location.as_str()));
             packages
         };
         let links = links::of(tree, &wanted, call.config.is_on("bin-links"));
@@ -210,7 +210,7 @@ fn files(call: &Call<'_>, saved: &Project, setup: &Setup, tree: &Tree) -> Vec<(S
     let mut files: Vec<_> = edited.map(|((_, now), _)| (now.path(), now.text())).collect();
     let is_current = setup.lock.as_ref().is_some_and(|lock| lock.describes(tree));
     if setup.policy.tool == Tool::Npm && call.config.is_on("package-lock") && !is_current {
-        let text = Lock::print(setup.lock.as_ref(), tree, saved);
+        let text = Lock::print(setup.lock.as_ref(), tree, saved, !call.config.is_on("omit-lockfile-registry-resolved"));
         files.push((saved.path(setup.lock_file.unwrap_or("package-lock.json")), text));
     }
     files

@@ -1,5 +1,6 @@
 //! The packages that are there to be read, whether we installed them or the user did.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use deskhand_shell_kit::system::Snapshot;
@@ -9,7 +10,7 @@ use crate::call::Call;
 use crate::json::Json;
 use crate::location;
 use crate::overrides::Scope;
-use crate::package::{Kind, Package};
+use crate::package::{self, Kind, Package};
 use crate::setup::Setup;
 use crate::spec::{self, Spec};
 use crate::tree::{Edge, Node, Tree};
@@ -58,6 +59,24 @@ async fn package_at(call: &Call<'_>, location: String) -> Option<(String, Packag
     Some((location, package))
 }
 
+/// Whether the user has installed a command since the links were made. Reading every package would delay each script.
+pub async fn has_unlinked_command(call: &Call<'_>, snapshot: &Snapshot) -> bool {
+    let mut locations = BTreeSet::new();
+    for (folder, member) in &call.project.members {
+        for name in member.package().dependencies(true).into_keys().filter(|name| spec::is_valid_name(name)) {
+            locations.extend([folder, ""].map(|holder| location::child(holder, name)));
+        }
+    }
+    let found = stream::iter(locations).map(|location| package_at(call, location)).buffered(IN_FLIGHT);
+    found.collect::<Vec<_>>().await.into_iter().flatten().any(|(location, package)| {
+        let holder = location::split(&location).map_or("", |(holder, _)| holder);
+        let is_linked =
+            |command: &str| snapshot.links.contains_key(&location::child(holder, &format!(".bin/{command}")));
+        package.name != super::OWN_COMMAND
+            && package::bins(&package.name, &package.entry).iter().any(|(command, _)| !is_linked(command))
+    })
+}
+
 /// An installed package does not say which archive or repository it came from.
 pub fn accepts(edge: &Edge, node: &Node) -> bool {
     matches!(edge.spec, Spec::Archive(_) | Spec::Git) || edge.accepts(node)
@@ -99,5 +118,5 @@ pub fn is_complete(call: &Call<'_>, setup: &Setup, tree: &Tree) -> bool {
             .is_none_or(|locked| locked.package.version.is_none() || locked.package.version == node.package.version);
         is_locked && node.edges.values().filter(|edge| !call.config.omits(edge.kind)).all(is_met)
     };
-    super::wanted(call, tree).into_iter().all(is_whole)
+    super::wanted(call, tree, &BTreeSet::new()).into_iter().all(is_whole)
 }

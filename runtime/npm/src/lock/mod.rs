@@ -110,9 +110,10 @@ impl Lock {
     }
 
     /// The text of the file for a tree. It keeps the version and layout of an earlier one.
-    pub fn print(earlier: Option<&Self>, tree: &Tree, project: &Project) -> String {
+    pub fn print(earlier: Option<&Self>, tree: &Tree, project: &Project, has_addresses: bool) -> String {
         let has_nested = earlier.is_some_and(|lock| lock.version == 2);
-        earlier.map_or(&project.root().style, |lock| &lock.style).print(&write::document(tree, project, has_nested))
+        let document = write::document(tree, project, has_nested, has_addresses);
+        earlier.map_or(&project.root().style, |lock| &lock.style).print(&document)
     }
 }
 

@@ -62,7 +62,7 @@ pub fn section(tree: &Tree, packages: &Json) -> Json {
         if !edges.is_empty() {
             old.set("requires", required.collect::<Json>());
         }
-        let address = package.resolved().filter(is_published).map(Json::from).unwrap_or_default();
+        let address = entry.get("resolved").text().filter(is_published).map(Json::from).unwrap_or_default();
         let facts = ["integrity", "dev", "optional", "devOptional", "peer"].map(|key| (key, entry.get(key)));
         for (key, value) in facts.into_iter().chain([("resolved", &address), ("bundled", entry.get("inBundle"))]) {
             if !value.is_empty() {

@@ -5,13 +5,14 @@ use crate::json::{Json, collate};
 use crate::location;
 use crate::package::Kind;
 use crate::project::Project;
+use crate::spec::Spec;
 use crate::tree::Tree;
 
 const FIRST_KEYS: [&str; 8] =
     ["name", "version", "lockfileVersion", "resolved", "integrity", "requires", "packages", "dependencies"];
 
-pub fn document(tree: &Tree, project: &Project, has_nested: bool) -> Json {
-    let mut packages = packages(tree, &project.starts());
+pub fn document(tree: &Tree, project: &Project, has_nested: bool, has_addresses: bool) -> Json {
+    let mut packages = packages(tree, &project.starts(), has_addresses);
     project.root().json.get("name").text().inspect(|name| packages.member("").set("name", *name));
     let mut document = Json::object();
     if let Some(root) = tree.get("") {
@@ -28,7 +29,7 @@ pub fn document(tree: &Tree, project: &Project, has_nested: bool) -> Json {
     document
 }
 
-fn packages(tree: &Tree, starts: &[&str]) -> Json {
+fn packages(tree: &Tree, starts: &[&str], has_addresses: bool) -> Json {
     let without = |skips: fn(Kind) -> bool| tree.reach(starts, |edge, _, _| !skips(edge.kind));
     let without_dev = without(|kind| kind == Kind::Dev);
     let without_optional = without(Kind::is_optional);
@@ -42,6 +43,9 @@ fn packages(tree: &Tree, starts: &[&str]) -> Json {
         if !location.is_empty() && node.package.name != folder_name(location) {
             entry.set("name", node.package.name.as_str());
         }
+        if !has_addresses && is_from_registry(tree, location) {
+            entry.remove("resolved");
+        }
         let (is_dev, is_optional) = (!without_dev.contains(location), !without_optional.contains(location));
         let flags = [
             ("dev", is_dev),
@@ -54,6 +58,12 @@ fn packages(tree: &Tree, starts: &[&str]) -> Json {
         (location, entry)
     });
     entries.collect()
+}
+
+fn is_from_registry(tree: &Tree, location: &str) -> bool {
+    location::split(location).is_some_and(|(holder, name)| {
+        tree.edges_to(holder, name).all(|(_, edge)| matches!(edge.spec, Spec::Registry { .. }))
+    })
 }
 
 /// The name that a package at this location would be taken to have.

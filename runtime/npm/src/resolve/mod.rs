@@ -164,7 +164,8 @@ impl Resolver<'_> {
                 return Ok(());
             }
             Err(error) => {
-                return Err(error.with_line(&format!("{} is needed by {}", edge.describe(), self.name_of(from))));
+                let error = error.with_line(&format!("{} is needed by {}", edge.describe(), self.name_of(from)));
+                return self.do_without(from, error);
             }
         };
         let set = self.peer_set(from, edge, candidate).await;
@@ -172,6 +173,21 @@ impl Resolver<'_> {
         if self.placements > MAX_PLACEMENTS {
             return Err(Error::new("ERESOLVE", format!("gave up after placing {MAX_PLACEMENTS} packages")));
         }
+        Ok(())
+    }
+
+    /// Takes out a package that cannot have what it needs, if only optional edges lead to it.
+    fn do_without(&mut self, location: &str, error: Error) -> Result<()> {
+        let reliant = self.tree.reliant_on(location);
+        if !is_final(&error) || reliant.iter().any(|location| location::is_local(location)) {
+            return Err(error);
+        }
+        self.warnings.push(format!("skipping optional dependency {}: {}", self.name_of(location), error.message()));
+        for (holder, name) in reliant.iter().filter_map(|location| location::split(location)) {
+            let optional = self.tree.edges_to(holder, name).filter(|(from, _)| !reliant.contains(*from));
+            self.excused.extend(optional.map(|(from, _)| (from.into(), name.into())));
+        }
+        reliant.iter().for_each(|location| self.tree.remove(location));
         Ok(())
     }
 

@@ -59,7 +59,8 @@ impl Resolver<'_> {
                 || node.package.name != candidate.package.name
                 || candidate.package.version < node.package.version
         });
-        !is_older && broken.next().is_none()
+        let is_in_use = || self.tree.edges_to(holder, name).any(|(from, edge)| is_content(from, edge));
+        !(is_older && is_in_use()) && broken.next().is_none()
     }
 
     /// Whether a package could take its peer `name` with it to somewhere below `holder`.

@@ -16,11 +16,7 @@ use deskhand_workspace::{Actor, Workspace};
 use futures::executor::block_on;
 use serde_json::Value;
 
-#[async_trait(?Send)]
-pub trait Network {
-    fn registry(&self) -> String;
-    async fn get(&self, request: RegistryRequest) -> Result<Response, WebError>;
-}
+use crate::registry::{ADDRESS, Registry};
 
 pub struct Desk {
     pub machine: Rc<Machine>,
@@ -28,7 +24,7 @@ pub struct Desk {
     pub npmrc: RefCell<BTreeMap<String, String>>,
     /// Stands in for a full disk.
     pub refuses: Cell<fn(&FileOp) -> bool>,
-    network: Rc<dyn Network>,
+    registry: Rc<Registry>,
 }
 
 #[derive(Debug)]
@@ -39,19 +35,19 @@ pub struct Ran {
 }
 
 impl Desk {
-    pub fn new(network: Rc<dyn Network>, files: &[(&str, &str)]) -> Rc<Self> {
-        Self::on(Machine::with_files(files), network)
+    pub fn new(registry: Rc<Registry>, files: &[(&str, &str)]) -> Rc<Self> {
+        Self::on(Machine::with_files(files), registry)
     }
 
-    fn on(machine: Rc<Machine>, network: Rc<dyn Network>) -> Rc<Self> {
+    fn on(machine: Rc<Machine>, registry: Rc<Registry>) -> Rc<Self> {
         let workspace = block_on(machine.open()).unwrap().0;
         workspace.configure(&ProjectSettings::default());
-        Rc::new(Self { machine, workspace, npmrc: RefCell::default(), refuses: Cell::new(|_| false), network })
+        Rc::new(Self { machine, workspace, npmrc: RefCell::default(), refuses: Cell::new(|_| false), registry })
     }
 
     pub fn reloaded(&self) -> Rc<Self> {
         block_on(self.workspace.save());
-        Self::on(self.machine.clone(), self.network.clone())
+        Self::on(self.machine.clone(), self.registry.clone())
     }
 
     pub fn run(self: &Rc<Self>, script: &str) -> Ran {
@@ -64,7 +60,9 @@ impl Desk {
         let commands = [
             deskhand_npm::COMMANDS,
             deskhand_shell_files::COMMANDS,
+            deskhand_shell_search::COMMANDS,
             deskhand_shell_system::COMMANDS,
+            deskhand_shell_text::COMMANDS,
             &[command!("node", node)],
         ];
         self.workspace.refresh();
@@ -86,6 +84,15 @@ impl Desk {
     pub fn fails(self: &Rc<Self>, script: &str, words: &str) {
         let ran = self.run(script);
         assert!(ran.status != 0 && ran.stderr.contains(words), "{script}: {ran:?}");
+    }
+
+    /// Writes to the draft, as the agent would.
+    pub fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) {
+        let path = format!("{ROOT}/{path}");
+        let dir = FileOp::MakeDir { path: path.rsplit_once('/').unwrap().0.into(), parents: true };
+        for op in [dir, FileOp::Write(path, bytes.into())] {
+            block_on(self.workspace.file(&Actor::new("model", "turn"), op)).unwrap();
+        }
     }
 
     pub fn text(&self, path: &str) -> Option<String> {
@@ -141,11 +148,11 @@ impl System for Desk {
     }
 
     async fn npm_config(&self, _root: &str) -> NpmConfig {
-        NpmConfig { registry: self.network.registry(), npmrc: self.npmrc.borrow().clone() }
+        NpmConfig { registry: ADDRESS.into(), npmrc: self.npmrc.borrow().clone() }
     }
 
     async fn fetch_registry(&self, request: RegistryRequest) -> Result<Response, WebError> {
-        self.network.get(request).await
+        self.registry.get(request)
     }
 }
 

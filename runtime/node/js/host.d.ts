@@ -102,11 +102,15 @@ export interface Host {
   watchPromises(onCreated: (promise: Promise<unknown>) => void): void;
   promiseState(promise: Promise<unknown>): [state: 'pending' | 'fulfilled' | 'rejected', value: unknown];
   proxyParts(value: unknown): [target: object, handler: object] | undefined;
+  /** What an iterator of a `Map` or `Set` will go through, if it has not begun. One that has ended has no collection. */
+  iteratorParts(iterator: object): [collection: any, method: 'keys' | 'values' | 'entries'] | undefined;
   /** QuickJS's name for an object's class, such as `Map` or `Error`, which no prototype can forge. */
   classOf(value: object): string;
 
   /** Milliseconds since the process started, with a fraction. */
   now(): number;
+  /** The zone of `Date`, as `TZ` would name it, or `undefined` for the computer's. */
+  setTimeZone(name: string | undefined): void;
   random(length: number): Uint8Array;
   usedBytes(): number;
 

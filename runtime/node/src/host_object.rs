@@ -4,7 +4,7 @@ use deskhand_process::Job;
 use rquickjs::promise::PromiseState;
 use rquickjs::{Object, Promise, Result, Value};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Text};
 use crate::engine::Engine;
 use crate::memory::BUDGET_BYTES;
 use crate::{builtins, codec, encodings, hasher, operations, quickjs, scripts};
@@ -35,8 +35,10 @@ pub fn build<'js>(engine: &Engine<'js>, job: &Job) -> Result<Object<'js>> {
         ("watchPromises", |engine, args| engine.value(engine.hooks.on_promise.replace(args.get(0)?))),
         ("promiseState", promise_state),
         ("proxyParts", proxy_parts),
+        ("iteratorParts", iterator_parts),
         ("classOf", |_, args| quickjs::class_name(args.get::<Object>(0)?.as_value())),
         ("now", |engine, _| engine.value(engine.host.now_ms() - engine.started_ms)),
+        ("setTimeZone", set_time_zone),
         ("random", random),
         ("usedBytes", |engine, _| engine.value(engine.usage.bytes.get())),
         ("encode", encodings::encode),
@@ -66,6 +68,15 @@ fn proxy_parts<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Va
         [(); 2].map(|()| Value::new_null(engine.ctx.clone()))
     };
     engine.value(value.is_proxy().then(|| quickjs::proxy_parts(&value).unwrap_or_else(revoked).to_vec()))
+}
+
+fn iterator_parts<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
+    engine.value(quickjs::iterator_parts(&args.get(0)?)?.map(rquickjs::convert::List))
+}
+
+fn set_time_zone<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
+    engine.host.set_time_zone(args.get::<Option<Text>>(0)?.map(|name| name.0).as_deref());
+    engine.value(())
 }
 
 fn random<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {

@@ -48,6 +48,9 @@ pub trait Host {
     /// A clock that never goes back.
     fn now_ms(&self) -> f64;
 
+    /// Sets the zone of C's `localtime_r`, by its name in `TZ`. `None` is the computer's own.
+    fn set_time_zone(&self, name: Option<&str>);
+
     fn random(&self, bytes: &mut [u8]);
 
     /// Calls a service of `borrowed/`, with and for JSON and bytes.
@@ -56,6 +59,7 @@ pub trait Host {
 
 /// Runs `node`. What the script prints goes to the job's parent; the output holds only the engine's own failure.
 pub fn run(job: &Job, system: Rc<dyn System>, host: Rc<dyn Host>, builtins: &Rc<Builtins>) -> Output {
+    host.set_time_zone(job.env.iter().find_map(|(name, value)| (name == "TZ").then_some(value.as_str())));
     let usage = Rc::new(Usage::default());
     let context = Runtime::new_with_alloc(Budgeted(usage.clone())).and_then(|runtime| {
         runtime.set_max_stack_size(STACK_BYTES);

@@ -165,6 +165,26 @@ pub fn proxy_parts<'js>(proxy: &Value<'js>) -> Result<[Value<'js>; 2]> {
     Ok([target, unsafe { owned(ctx, qjs::JS_GetProxyHandler(raw(ctx), proxy.as_raw())) }?])
 }
 
+/// QuickJS's `JSMapIteratorData`, which it has no call to read.
+#[repr(C)]
+struct CollectionIterator {
+    collection: qjs::JSValue,
+    kind: u32,
+    current: *const u8,
+}
+
+/// The collection of a `Map`'s or `Set`'s iterator and the method that made it, unless it is under way.
+pub fn iterator_parts<'js>(iterator: &Object<'js>) -> Result<Option<(Value<'js>, &'static str)>> {
+    let ctx = iterator.ctx();
+    if !matches!(class_name(iterator)?.get::<String>()?.as_str(), "Map Iterator" | "Set Iterator") {
+        return Ok(None);
+    }
+    let data = unsafe { qjs::JS_GetAnyOpaque(iterator.as_raw(), &mut 0).cast::<CollectionIterator>().as_ref() };
+    let Some(data) = data.filter(|data| data.current.is_null()) else { return Ok(None) };
+    let collection = unsafe { owned(ctx, qjs::JS_DupValue(raw(ctx), data.collection)) }?;
+    Ok(["keys", "values", "entries"].get(data.kind as usize).map(|&method| (collection, method)))
+}
+
 /// What a promise was fulfilled or rejected with.
 pub fn promise_result<'js>(promise: &rquickjs::Promise<'js>) -> Result<Value<'js>> {
     unsafe { owned(promise.ctx(), qjs::JS_PromiseResult(raw(promise.ctx()), promise.as_raw())) }

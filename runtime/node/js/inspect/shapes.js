@@ -182,15 +182,31 @@ export function shapeOf(context, subject) {
     case 'WeakMap':
     case 'WeakSet':
       return { ...shape, items: () => [context.stylize('<items unknown>', 'special')] };
-    // Reading an iterator would use it up.
     case 'Map Iterator':
     case 'Set Iterator':
-      return { ...shape, open: `[${kind}] {`, items: () => [context.stylize('<items unknown>', 'special')] };
+      return { ...shape, ...iteratorShape(context, value, kind) };
     case 'Promise':
       return { ...shape, items: (level) => [promiseContents(context, value, level)] };
     default:
       return className === null && tag === 'Module' ? { ...shape, open: '[Module: null prototype] {' } : shape;
   }
+}
+
+/** Reading the iterator itself would use it up. @param {Context} context @param {object} iterator @param {string} kind */
+function iteratorShape(context, iterator, kind) {
+  const parts = host.iteratorParts(iterator);
+  if (!parts) return { open: `[${kind}] {`, items: () => [context.stylize('<items unknown>', 'special')] };
+  const [collection, method] = parts;
+  const { prototype } = kind === 'Map Iterator' ? Map : Set;
+  const all = collection ? [.../** @type {Function} */ (prototype[method]).call(collection)] : [];
+  const shown = all.slice(0, context.maxArrayLength);
+  return {
+    open: `[${method === 'entries' ? kind.replace('Iterator', 'Entries') : kind}] {`,
+    items: (/** @type {number} */ level) => [
+      ...shown.map((item) => context.showNested(item, method === 'entries' ? level - 1 : level)),
+      ...more(all.length - shown.length),
+    ],
+  };
 }
 
 /** @param {Context} context @param {Promise<unknown>} promise @param {number} level */

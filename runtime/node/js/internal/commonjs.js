@@ -1,5 +1,6 @@
 // CommonJS. Tools replace the members of `Module` whose names start with `_`, so each is looked up when it is called.
 import host from '#host';
+import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
 import { directoryOf, extensionOf, isPath, packageFolders, resolvePath, urlOfPath } from '../loader/paths.js';
 import { noteSourceMap } from '../loader/source-map-comment.js';
 import { readText } from '../loader/text.js';
@@ -172,6 +173,7 @@ export function makeRequire(module) {
 
 /** @param {string} source @param {string} file @returns {Function} */
 export function compileWrapped(source, file) {
+  noteLegacyRegExp(source);
   firstLineShifts.set(file, Module.wrapper[0].length);
   return host.evaluate(Module.wrap(source.startsWith('#!') ? `//${source.slice(2)}` : source), file);
 }

@@ -21,4 +21,5 @@ export function parseEnv(text) {
 export function loadEnvFiles(paths) {
   const variables = Object.assign({}, ...paths.map((path) => parseEnv(readText(resolvePath(state.cwd, path)))));
   for (const [name, value] of Object.entries(variables)) host.env[name] ??= value;
+  host.setTimeZone(host.env.TZ);
 }

@@ -2,6 +2,7 @@
 import host from '#host';
 import { readDataUrl } from '../loader/data-url.js';
 import { builtinRefreshers, facade, importedNames } from '../loader/facade.js';
+import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
 import { decodePath, directoryOf, extensionOf, isPath, pathOfUrl, resolvePath, urlOfPath } from '../loader/paths.js';
 import { noteImport, runningModules } from '../loader/running-modules.js';
 import { noteSourceMap } from '../loader/source-map-comment.js';
@@ -145,6 +146,7 @@ function moduleOf(url, source) {
   if (!unlinked.size) enqueue(() => unlinked.clear());
   unlinked.set(url, source);
   noteSourceMap(source, url);
+  noteLegacyRegExp(source);
   return {
     source: modernize(source),
     meta: { ...(filename && { dirname: directoryOf(filename), filename }), resolve, url },

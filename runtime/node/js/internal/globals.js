@@ -50,9 +50,15 @@ defineLazily('SubtleCrypto', () => host.builtin('crypto').webcrypto.subtle.const
 /** Replaces the methods that depend on a locale. A new context needs this too. @param {typeof globalThis} realm */
 export function localize(realm) {
   const methods = /** @type {const} */ ([
-    ['Number', 'toLocaleString'], ['BigInt', 'toLocaleString'], ['Array', 'toLocaleString'],
-    ['Date', 'toLocaleString'], ['Date', 'toLocaleDateString'], ['Date', 'toLocaleTimeString'],
-    ['String', 'localeCompare'], ['String', 'toLocaleLowerCase'], ['String', 'toLocaleUpperCase'],
+    ['Number', 'toLocaleString'],
+    ['BigInt', 'toLocaleString'],
+    ['Array', 'toLocaleString'],
+    ['Date', 'toLocaleString'],
+    ['Date', 'toLocaleDateString'],
+    ['Date', 'toLocaleTimeString'],
+    ['String', 'localeCompare'],
+    ['String', 'toLocaleLowerCase'],
+    ['String', 'toLocaleUpperCase'],
   ]);
   for (const [type, name] of methods) {
     /** @type {Function | undefined} */
@@ -65,6 +71,17 @@ export function localize(realm) {
       },
     };
     Object.defineProperty(realm[type].prototype, name, { value, writable: true, configurable: true });
+  }
+  const { prototype } = realm.Date;
+  for (const name of /** @type {const} */ (['toString', 'toTimeString'])) {
+    const plain = prototype[name];
+    prototype[name] = {
+      /** @this {Date} */
+      [name]() {
+        const text = plain.call(this);
+        return text === 'Invalid Date' ? text : `${text} (${host.builtin('internal/intl').zoneName(this, text)})`;
+      },
+    }[name];
   }
 }
 localize(globalThis);

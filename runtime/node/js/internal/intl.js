@@ -53,6 +53,19 @@ function formatterOf(type, locales, options) {
   return [type, [...localeList(locales), DEFAULT_LOCALE], plain];
 }
 
+/** @type {Map<string, string>} */
+const zoneNames = new Map();
+
+/** Such as "Eastern Standard Time". @param {Date} date @param {string} text Ends in the date's offset. */
+export function zoneName(date, text) {
+  const key = `${process.env.TZ}${text.slice(-5)}`;
+  if (!zoneNames.has(key)) {
+    const parts = call('formatToParts', [Number(date)], formatterOf('DateTimeFormat', [], { timeZoneName: 'long' }));
+    zoneNames.set(key, parts.at(-1).value);
+  }
+  return zoneNames.get(key);
+}
+
 /** @param {Formatter} collator @param {string} a @param {string} b */
 function compare(collator, a, b) {
   const isEnglish = /^en(-US|-GB)?$/.test(collator[1][0]) && !Object.keys(collator[2]).length;

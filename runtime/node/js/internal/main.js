@@ -3,6 +3,7 @@ import host from '#host';
 import './globals.js';
 import { defineGlobals, defineLazily } from '../cli/globals.js';
 import { readEnvironmentOptions, readOptions, UsageError } from '../cli/options.js';
+import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
 import { awaitMain, EXECUTABLE, runToEnd, state, trackRejection, VERSION } from './lifecycle.js';
 import { inlineSources, installStackTraces } from './stack.js';
 
@@ -65,6 +66,7 @@ function runInline(source, name) {
     defineLazily(key, () => starter().inlineScope(name)[key]);
   }
   Object.assign(globalThis, { __filename: name, __dirname: '.' });
+  noteLegacyRegExp(source);
   const value = host.evaluate(source, name);
   if (options.has('--print')) host.builtin('console').log(value);
 }

@@ -12,7 +12,7 @@ export const showsCode = new WeakSet();
 
 /** QuickJS lists frames that V8 leaves out, so it is asked for a few more. */
 const SPARE_FRAMES = 6;
-const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError']);
+const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError', 'URIError']);
 const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
 const { toString } = Error.prototype;
 const { isError } = /** @type {any} */ (Error);
@@ -30,8 +30,22 @@ function headingOf(error) {
 /** @param {object} target @param {string} key @param {unknown} value */
 const defineHidden = (target, key, value) => defineProperty(target, key, { value, writable: true, configurable: true });
 
+/** @param {JSON} json */
+function rewordJsonErrors(json) {
+  const parsePlainly = json.parse;
+  json.parse = function parse(text, reviver) {
+    try {
+      return parsePlainly(text, reviver);
+    } catch (error) {
+      host.builtin('internal/messages').rewordJsonError(error, text);
+      throw error;
+    }
+  };
+}
+
 /** @param {typeof globalThis} global */
 export function installStackTraces(global) {
+  rewordJsonErrors(global.JSON);
   const { Error } = global;
   const captureNatively = Error.captureStackTrace;
   const setLimit = getOwnPropertyDescriptor(Error, 'stackTraceLimit')?.set?.bind(Error);
@@ -72,7 +86,7 @@ export function installStackTraces(global) {
     const needsStack = isError(error) || (error && typeof error === 'object' && host.classOf(error) === 'DOMException');
     if (!needsStack || hasOwn(error, 'stack')) return undefined;
     if (enginePrototypes.includes(Object.getPrototypeOf(error))) {
-      host.builtin('internal/messages').rewordAsV8(error, sites[0]?.isNative());
+      host.builtin('internal/messages').rewordAsV8(error, sites[0]);
     }
     attach(error, sites);
     return undefined;

@@ -5,7 +5,7 @@ import { readText } from '../loader/text.js';
 import { checkFile, makeRequire, Module } from './commonjs.js';
 import { nodeError, unsupported } from './errors.js';
 import { awaitMain, EXECUTABLE, state } from './lifecycle.js';
-import { formatOf, resolveMain } from './resolve.js';
+import { formatOf, packageAt, resolveMain } from './resolve.js';
 import { inlineSources } from './stack.js';
 
 const { options } = state;
@@ -15,6 +15,8 @@ const esm = () => host.builtin('internal/esm');
 /** What these would add is built in, and they could not run: they need loader hooks. */
 const TYPESCRIPT_LOADERS =
   /^(?:tsx(?:\/esm|\/cjs)?|ts-node\/esm(?:\.mjs|\/transpile-only)?|@swc-node\/register.*|@esbuild-kit\/.*)$/;
+
+const NATIVE_TSC = /^(.*\/node_modules\/(?:typescript|@typescript\/native-preview))\/(?:bin|lib)\/ts(?:c|go)(?:\.js)?$/;
 
 /** The commands that cannot start here as they are. */
 const TEST_RUNNER = /\/node_modules\/(?:(?<vitest>vitest)\/vitest\.mjs|(?<jest>jest)(?:-cli)?\/bin\/jest\.js)$/;
@@ -92,9 +94,22 @@ function runAsTsx() {
   host.exit(host.call('waitFor', pid) ?? 1);
 }
 
+/** From version 7, the package only starts a compiled program. @param {string} file */
+function refuseNativeTsc(file) {
+  const folder = NATIVE_TSC.exec(file)?.[1];
+  const version = folder && packageAt(folder)?.json.version;
+  if (!(parseInt(version) >= 7)) return;
+  const command = ['npx -y -p typescript@6 tsc', ...state.argv.slice(2)].join(' ');
+  const message = `tsc: TypeScript ${version} is a native program, which cannot run in a browser tab. Nothing was checked.
+TypeScript 6 is the same compiler in JavaScript, and runs here without changing the project: ${command}\n`;
+  host.call('writeStream', 2, host.encode(message, 'utf8'));
+  host.exit(1);
+}
+
 /** @param {string} path */
 export function runFile(path) {
   const file = resolveMain(path, Object.keys(Module._extensions));
+  if (file) refuseNativeTsc(file);
   if (file?.endsWith('/node_modules/tsx/dist/cli.mjs')) runAsTsx();
   const runner = file && TEST_RUNNER.exec(file)?.groups;
   if (options.has('--check')) {

@@ -13,9 +13,16 @@ const USER_ID = 1000;
 const { options } = state;
 let umask = 0o022;
 
+/** @param {string | symbol} name @param {string | undefined} value */
+function setVariable(name, value) {
+  if (name === 'TZ') host.setTimeZone(value);
+  return value === undefined ? Reflect.deleteProperty(host.env, name) : Reflect.set(host.env, name, value);
+}
+
 const env = new Proxy(host.env, {
-  set: (variables, name, value) => Reflect.set(variables, name, `${value}`),
-  defineProperty: (variables, name, { value }) => Reflect.set(variables, name, `${value}`),
+  set: (_, name, value) => setVariable(name, `${value}`),
+  defineProperty: (_, name, { value }) => setVariable(name, `${value}`),
+  deleteProperty: (_, name) => setVariable(name, undefined),
 });
 
 /** @param {string} directory */

@@ -3,6 +3,7 @@ import { invalidType, outOfRange, unsupported } from '../internal/errors.js';
 import { localize } from '../internal/globals.js';
 import { addRealm } from '../internal/realms.js';
 import { firstLineShifts, installStackTraces } from '../internal/stack.js';
+import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
 import { Sandbox } from '../vm/sandbox.js';
 
 /** @typedef {{ filename?: string, lineOffset?: number, columnOffset?: number, timeout?: number }} Options */
@@ -68,6 +69,7 @@ function evaluate(code, { filename = 'evalmachine.<anonymous>', lineOffset = 0, 
   if (timeout !== undefined && !(Number.isInteger(timeout) && timeout > 0))
     throw outOfRange('options.timeout', '> 0', timeout);
   const context = object === undefined ? undefined : contextOf(object);
+  noteLegacyRegExp(code);
   firstLineShifts.set(filename, -columnOffset);
   context?.sync?.();
   try {

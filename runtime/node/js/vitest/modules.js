@@ -3,6 +3,7 @@ import host from '#host';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
 
 /**
  * @typedef {import('./main/sources.js').Resolved} Resolved
@@ -149,6 +150,7 @@ export class Modules {
     const source = `(function (${parameters}) { with ($scope) return async function () { 'use strict';\n${this.provider.load(id)}\n} })`;
     /** @param {unknown} specifier */
     const importHere = (specifier) => this.import(String(specifier), file, chain);
+    noteLegacyRegExp(source);
     const link = host.evaluate(source, id);
     return link(scope, linker, importHere, this.#meta(file), createRequire(file), file, dirname(file))();
   }

@@ -14,6 +14,18 @@ Object.setPrototypeOf = new Proxy(Object.setPrototypeOf, {
   },
 });
 
+/** How to forward a name of each object. @type {WeakMap<object, (key: string | symbol) => void>} */
+const forwarders = new WeakMap();
+
+// jsdom marks the object between runs, and then asks whether the mark is the global's own.
+Object.defineProperty = new Proxy(defineProperty, {
+  apply(_, __, [target, key, descriptor]) {
+    defineProperty(target, key, descriptor);
+    if (typeof key === 'symbol') forwarders.get(target)?.(key);
+    return target;
+  },
+});
+
 export class Sandbox {
   #object;
   /** The getter that forwards each name. @type {Map<string | symbol, () => unknown>} */
@@ -32,6 +44,7 @@ export class Sandbox {
     );
     Object.setPrototypeOf(global, object);
     objectOfGlobal.set(global, object);
+    forwarders.set(object, (key) => this.#forward(key));
     this.sync();
   }
 

@@ -27,7 +27,10 @@ extern "C" {
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn now_ms() -> f64;
 
-    /// From `glue.js`.
+    /// From `glue.js`, like the next.
+    #[wasm_bindgen(js_name = setTimeZone)]
+    fn set_time_zone(name: Option<&str>);
+
     #[wasm_bindgen(catch, js_name = borrow)]
     async fn call_service(service: &str, json: &str, bytes: Uint8Array) -> Result<JsValue, JsValue>;
 }
@@ -46,6 +49,10 @@ impl deskhand_node::Host for Browser {
 
     fn now_ms(&self) -> f64 {
         now_ms()
+    }
+
+    fn set_time_zone(&self, name: Option<&str>) {
+        set_time_zone(name);
     }
 
     fn random(&self, bytes: &mut [u8]) {

@@ -103,6 +103,18 @@ impl Host for Computer {
         self.started.elapsed().as_secs_f64() * 1000.0
     }
 
+    #[allow(unsafe_code)]
+    fn set_time_zone(&self, name: Option<&str>) {
+        unsafe extern "C" {
+            fn tzset();
+        }
+        // SAFETY: the other threads only move bytes, and never read the environment.
+        unsafe {
+            name.map_or_else(|| std::env::remove_var("TZ"), |name| std::env::set_var("TZ", name.replace('\0', "")));
+            tzset();
+        }
+    }
+
     fn random(&self, bytes: &mut [u8]) {
         File::open("/dev/urandom").and_then(|mut source| source.read_exact(bytes)).expect("Unix has /dev/urandom");
     }

@@ -226,7 +226,8 @@ Module._extensions['.js'] = (module, file) => {
   if (esbuildPart) return void (module.exports = host.builtin('internal/esbuild').api);
   if (isTsxHook(file)) return undefined;
   const source = readText(file);
-  const format = formatOf(file);
+  // The package's type does not bind a required file with no extension, which is how yargs ships CommonJS.
+  const format = extensionOf(file) ? formatOf(file) : undefined;
   // A tool such as ts-node that has claimed the extension gets the source as it is.
   if (!needsCompiling(file) || Module._extensions[extensionOf(file)]) return module._compile(source, file, format);
   const code = format === 'module' ? undefined : typescript().compileToCommonJs(source, file);

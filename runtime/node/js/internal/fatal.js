@@ -57,6 +57,8 @@ function asError(reason) {
 
 /** @param {Promise<unknown>} promise @param {unknown} reason */
 export function reportRejection(promise, reason) {
+  // undici starts to compile its HTTP parser when it loads. Only a socket needs that, and whoever awaits it is told.
+  if (reason instanceof ReferenceError && /WebAssembly[^]*\bat lazyllhttp\b/.test(`${reason.stack}`)) return;
   const mode = state.options.get('--unhandled-rejections')?.at(-1) ?? 'throw';
   const raise = () => handleUncaught(asError(reason), 'unhandledRejection');
   const warn = () => host.builtin('process').emitWarning(asError(reason).stack, 'UnhandledPromiseRejectionWarning');

@@ -4,6 +4,7 @@ import { toBytes } from '../internal/arguments.js';
 import { invalidValue, nodeError } from '../internal/errors.js';
 import { operations } from '../internal/fs-operations.js';
 import { blockOn } from '../internal/loop.js';
+import { syncBinding } from '../internal/spawn-hook.js';
 import { commandOf, launch, launchError, slotsOf } from './launch.js';
 
 export const USUAL_MAX_BUFFER = 1024 * 1024;
@@ -79,7 +80,7 @@ export function spawnSync(file, args, given) {
     input = toBytes(options.input, 'options.stdio[0]', options.encoding);
     slots[0] = { toHost: 'pipe' };
   }
-  const child = launch(command, slots, 'spawnSync');
+  const child = launch(command, slots, 'spawnSync', syncBinding);
   if (child instanceof Error)
     return { error: child, status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
   const { status, failure, chunks } = attend(child, slots, input, options);

@@ -5,6 +5,7 @@ import { checkInteger, checkString } from '../internal/arguments.js';
 import { invalidType, invalidValue, nodeError, unsupported } from '../internal/errors.js';
 import { pathText, pipeOf } from '../internal/fs-operations.js';
 import { signals } from '../internal/os-constants.js';
+import { starters } from '../internal/spawn-hook.js';
 import { streamError } from '../internal/system-errors.js';
 
 /**
@@ -66,26 +67,33 @@ export function slotsOf(stdio = 'pipe') {
 export const launchError = ({ file, args }, code, call) =>
   Object.assign(streamError(code, `${call} ${file}`), { path: file, spawnargs: args });
 
-/** @param {Command} command @param {Slot[]} slots @param {string} call */
-export function launch(command, slots, call) {
+/** @param {import('../internal/spawn-hook.js').Request} request @param {Slot[]} slots */
+function start({ file, args, cwd, envPairs }, slots) {
+  if (!host.call('stat', cwd)?.isDirectory) throw Object.assign(new Error(), { code: 'ENOENT' });
+  const env = Object.fromEntries(envPairs.map((pair) => pair.split(/=(.*)/s, 2)));
+  const stdio = slots.map(({ toHost }) => toHost);
+  return host.call('launch', [file, ...args.slice(1)], cwd, env, stdio);
+}
+
+/**
+ * @param {Command} command @param {Slot[]} slots @param {string} call @param {{ spawn: Function }} hook
+ * @returns {ReturnType<typeof start> | ReturnType<typeof launchError>}
+ */
+export function launch(command, slots, call, hook) {
   const { file, args, options } = command;
-  /** @type {Record<string, string>} */
-  const env = {};
+  const envPairs = [];
   const given = options.env ?? process.env;
-  for (const name in given) if (given[name] !== undefined) env[name] = String(given[name]);
+  for (const name in given) if (given[name] !== undefined) envPairs.push(`${name}=${given[name]}`);
   const channel = slots.findIndex(({ isChannel }) => isChannel);
-  if (channel >= 0) env.NODE_CHANNEL_FD = String(channel);
-  const cwd = resolve(pathText(options.cwd || '.', 'options.cwd'));
-  try {
-    if (!host.call('stat', cwd)?.isDirectory) return launchError(command, 'ENOENT', call);
-    return host.call(
-      'launch',
-      [file, ...args],
-      cwd,
-      env,
-      slots.map(({ toHost }) => toHost),
-    );
-  } catch (error) {
-    return launchError(command, /** @type {any} */ (error).code, call);
-  }
+  if (channel >= 0)
+    envPairs.push(`NODE_CHANNEL_FD=${channel}`, `NODE_CHANNEL_SERIALIZATION_MODE=${options.serialization ?? 'json'}`);
+  const request = { file, args: [file, ...args], cwd: resolve(pathText(options.cwd || '.', 'options.cwd')), envPairs };
+  starters.set(request, () => {
+    try {
+      return start(request, slots);
+    } catch (error) {
+      return launchError(command, /** @type {any} */ (error).code, call);
+    }
+  });
+  return hook.spawn(request);
 }

@@ -8,6 +8,7 @@ import { duplicate, operations } from './fs-operations.js';
 import { state } from './lifecycle.js';
 import { request } from './loop.js';
 import { Pipe } from './pipes.js';
+import { spawn } from './spawn-hook.js';
 
 /** Copies between a child's pipe and the file or stream that it was given. @param {Pipe} pipe @param {import('../child_process/launch.js').Slot} slot */
 function relay(pipe, { file, stream }) {
@@ -34,6 +35,7 @@ export class ChildProcess extends EventEmitter {
 
   /** @type {{ ref(): void, unref(): void } | undefined} */
   #running;
+  #serialization = 'json';
   #sentSignal = 'SIGTERM';
   /** The exit and each output, which must all end before `close`. */
   #unfinished = 1;
@@ -47,10 +49,16 @@ export class ChildProcess extends EventEmitter {
     return child;
   }
 
+  /** @param {import('./spawn-hook.js').Request} options */
+  spawn(options) {
+    return spawn(options);
+  }
+
   /** @param {import('../child_process/launch.js').Command} command */
   #launch(command) {
     const slots = slotsOf(command.options.stdio);
-    const started = launch(command, slots, 'spawn');
+    const started = launch(command, slots, 'spawn', this);
+    this.#serialization = command.options.serialization;
     this.spawnfile = command.file;
     this.spawnargs = [command.file, ...command.args];
     const descriptors = started instanceof Error ? [] : started.descriptors;
@@ -73,7 +81,7 @@ export class ChildProcess extends EventEmitter {
     if (slot.isChannel) {
       if (descriptor === undefined) return null;
       this.#unfinished++;
-      host.builtin('internal/ipc').attach(this, descriptor, () => this.#finishOne());
+      host.builtin('internal/ipc').attach(this, descriptor, this.#serialization, () => this.#finishOne());
       return null;
     }
     const pipe = new Pipe(descriptor, { readable: index > 0, writable: index === 0 || index > 2 });

@@ -1,4 +1,4 @@
-// Messages between a process and the child that it forked: one line of JSON each, over a pipe that goes both ways.
+// Messages between a process and the child that it forked: one line each, over a pipe that goes both ways.
 import host from '#host';
 import { StringDecoder } from 'node:string_decoder';
 import { invalidType, nodeError, unsupported } from './errors.js';
@@ -7,8 +7,19 @@ import { streamError } from './system-errors.js';
 
 /** @typedef {(bytes: Uint8Array, done: (error?: { code: string }) => void) => void} Writer */
 
-/** Gives `target` its `send`, `disconnect` and events. @param {any} target @param {number} descriptor @param {Writer} write @param {() => void} onClosed */
-function openChannel(target, descriptor, write, onClosed) {
+/** @type {Pick<JSON, 'parse' | 'stringify'>} */
+const ADVANCED = {
+  stringify: (/** @type {unknown} */ message) => host.builtin('v8').serialize(message).toString('base64'),
+  parse: (line) => host.builtin('v8').deserialize(Buffer.from(line, 'base64')),
+};
+
+/**
+ * Gives `target` its `send`, `disconnect` and events.
+ * @param {any} target @param {number} descriptor @param {unknown} serialization @param {Writer} write
+ * @param {() => void} onClosed
+ */
+function openChannel(target, descriptor, serialization, write, onClosed) {
+  const format = serialization === 'advanced' ? ADVANCED : JSON;
   const decoder = new StringDecoder();
   /** @type {unknown[]} */
   const unheard = [];
@@ -44,7 +55,7 @@ function openChannel(target, descriptor, write, onClosed) {
       const lines = decoder.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).split('\n');
       lines[0] = partial + lines[0];
       partial = String(lines.pop());
-      for (const line of lines) unheard.push(JSON.parse(line));
+      for (const line of lines) unheard.push(format.parse(line));
       return deliver();
     });
     if (!isReferenced) reading.unref();
@@ -61,8 +72,8 @@ function openChannel(target, descriptor, write, onClosed) {
   function send(message, ...rest) {
     if (message === undefined)
       throw nodeError(TypeError, 'ERR_MISSING_ARGS', 'The "message" argument must be specified');
-    const json = JSON.stringify(message);
-    if (json === undefined) throw invalidType('message', ['string', 'object', 'number', 'boolean'], message);
+    const line = format.stringify(message);
+    if (line === undefined) throw invalidType('message', ['string', 'object', 'number', 'boolean'], message);
     if (rest[0] && typeof rest[0] === 'object') throw unsupported('Sending a socket or server to another process');
     const report =
       rest.find((value) => typeof value === 'function') ??
@@ -72,7 +83,7 @@ function openChannel(target, descriptor, write, onClosed) {
       return false;
     }
     unsent++;
-    write(host.encode(`${json}\n`, 'utf8'), (error) => {
+    write(host.encode(`${line}\n`, 'utf8'), (error) => {
       process.nextTick(report, error ? streamError(error.code, 'write') : null);
       if (--unsent === 0 && !target.connected) close();
     });
@@ -95,9 +106,9 @@ function openChannel(target, descriptor, write, onClosed) {
 
 /**
  * The parent's end. It never blocks on a write, as the child may be blocked on one of its own.
- * @param {object} child @param {number} descriptor @param {() => void} onClosed
+ * @param {object} child @param {number} descriptor @param {unknown} serialization @param {() => void} onClosed
  */
-export function attach(child, descriptor, onClosed) {
+export function attach(child, descriptor, serialization, onClosed) {
   let previous = Promise.resolve();
   /** @type {Writer} */
   const write = (bytes, done) => {
@@ -105,13 +116,15 @@ export function attach(child, descriptor, onClosed) {
       () => new Promise((resolve) => request('writeStream', [descriptor, bytes], (error) => resolve(done(error)))),
     );
   };
-  openChannel(child, descriptor, write, onClosed);
+  openChannel(child, descriptor, serialization, write, onClosed);
 }
 
 /** The child's end, whose writes block so that `process.exit` loses none. @param {any} process */
 export function connect(process) {
   const descriptor = Number(process.env.NODE_CHANNEL_FD);
+  const serialization = process.env.NODE_CHANNEL_SERIALIZATION_MODE;
   delete process.env.NODE_CHANNEL_FD;
+  delete process.env.NODE_CHANNEL_SERIALIZATION_MODE;
   /** @type {Writer} */
   const write = (bytes, done) => {
     try {
@@ -121,7 +134,7 @@ export function connect(process) {
     }
     return done();
   };
-  const channel = openChannel(process, descriptor, write, () => {});
+  const channel = openChannel(process, descriptor, serialization, write, () => {});
   /** The channel keeps the child alive only while it listens. @param {unknown} type */
   const isOfChannel = (type) => type === 'message' || type === 'disconnect';
   channel.unref();

@@ -101,6 +101,14 @@ if (options.has('--stack-trace-limit')) Error.stackTraceLimit = Number(options.g
 // QuickJS frees an object as soon as nothing refers to it, and collects cycles by itself.
 if (options.has('--expose-gc')) Object.assign(globalThis, { gc() {} });
 
+if (host.env.NODE_V8_COVERAGE) {
+  host.call(
+    'writeStream',
+    2,
+    host.encode("node: V8's coverage is not measured here. nyc and Jest's own work.\n", 'utf8'),
+  );
+}
+
 const hasScript =
   args.length > 0 && args[0] !== '-' && !['--eval', '--test', '--deskhand-run'].some((name) => options.has(name));
 state.argv = [EXECUTABLE, ...(options.get('--deskhand-run') ?? []), ...args];

@@ -3,7 +3,7 @@ import { Buffer } from 'node:buffer';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { USUAL_MAX_BUFFER, execFileSync, execSync, spawnSync } from '../child_process/blocking.js';
 import { checkString } from '../internal/arguments.js';
-import { nodeError, unsupported } from '../internal/errors.js';
+import { nodeError } from '../internal/errors.js';
 import { pathText } from '../internal/fs-operations.js';
 
 /** Loaded late, since the blocking calls need no streams. @returns {typeof import('../internal/child.js').ChildProcess} */
@@ -102,7 +102,6 @@ function inheritedOptions() {
 /** @param {unknown} script @param {unknown[]} rest */
 function fork(script, ...rest) {
   const { args, options } = optional(rest);
-  if (options.serialization === 'advanced') throw unsupported('Advanced serialization', 'Send messages as JSON.');
   const kind = options.stdio ?? (options.silent ? 'pipe' : 'inherit');
   const stdio = Array.isArray(kind) ? kind : [kind, kind, kind, 'ipc'];
   if (!stdio.includes('ipc')) {

@@ -60,6 +60,7 @@ function setExitCode(code) {
 function binding(name) {
   if (name === 'natives')
     return Object.fromEntries(host.builtin('module').builtinModules.map((/** @type {string} */ id) => [id, '']));
+  if (name === 'spawn_sync') return host.builtin('internal/spawn-hook').syncBinding;
   if (name === 'constants') return { fs: host.builtin('fs').constants, os: host.builtin('os').constants };
   throw unsupported(`process.binding('${name}')`, 'Use the public module instead.');
 }

@@ -33,11 +33,10 @@ function getHeapStatistics() {
 }
 
 export default {
-  ...refusing(
-    'v8',
-    'getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics takeCoverage stopCoverage GCProfiler',
-    ADVICE,
-  ),
+  ...refusing('v8', 'getHeapSnapshot writeHeapSnapshot getHeapCodeStatistics GCProfiler', ADVICE),
+  // As in Node while it is not measuring.
+  takeCoverage() {},
+  stopCoverage() {},
   Serializer,
   Deserializer,
   DefaultSerializer: Serializer,

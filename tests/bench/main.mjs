@@ -4,6 +4,7 @@ import { cpus, loadavg } from 'node:os';
 import { App, brotliSize, Folder, grantFolder, launch, nativeBash, programs } from '../support/index.mjs';
 import { readSite, serveSite } from '../support/site.mjs';
 import { measureNode } from './node.mjs';
+import { measureNpm } from './npm.mjs';
 import { measureOffice } from './office.mjs';
 import { measureSearch } from './search.mjs';
 import { WORKLOADS } from './workloads.mjs';
@@ -22,6 +23,7 @@ const PARTS = {
   search: () => inBrowser(printSearch),
   office: async () => printTable(['Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)'], await measureOffice(files)),
   node: async () => printTable(['JavaScript', 'Deskhand', 'The other', 'Ratio (target)'], await measureNode(files)),
+  npm: async () => printTable(['Packages', 'Deskhand', 'The real npm', 'Ratio (target)'], await measureNpm(files)),
 };
 
 const chosen = process.argv.slice(2);

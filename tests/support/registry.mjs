@@ -37,9 +37,10 @@ export async function serveRegistry(releases, { token } = {}) {
     const { name, version } = manifest;
     const path = `/${name}/-/${name.split('/').at(-1)}-${version}.tgz`;
     const bytes = archive({ 'package.json': JSON.stringify(manifest), ...contents });
-    const dist = { tarball: server.url + path, integrity: `sha512-${createHash('sha512').update(bytes).digest('base64')}` };
+    const integrity = `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
     const earlier = JSON.parse(bodies.get(`/${name}`)?.toString() ?? '{}').versions;
-    const document = { name, 'dist-tags': { latest: version }, versions: { ...earlier, [version]: { ...manifest, dist } } };
+    const versions = { ...earlier, [version]: { ...manifest, dist: { tarball: server.url + path, integrity } } };
+    const document = { name, 'dist-tags': { latest: version }, versions };
     bodies.set(path, bytes).set(`/${name}`, Buffer.from(JSON.stringify(document)));
   }
   return { ...server, requests };
@@ -63,7 +64,8 @@ export async function realNpm(cwd, registry, ...args) {
     fund: 'false',
     update_notifier: 'false',
   };
-  const env = Object.fromEntries([...inherited, ...Object.entries(settings).map(([key, value]) => [`npm_config_${key}`, value])]);
+  const own = Object.entries(settings).map(([key, value]) => [`npm_config_${key}`, value]);
+  const env = Object.fromEntries([...inherited, ...own]);
   return (await promisify(execFile)('npm', args, { cwd, env, shell: process.platform === 'win32' })).stdout;
 }
 

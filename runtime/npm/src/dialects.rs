@@ -46,8 +46,9 @@ const PNPM_ALIASES: Aliases = &[
     ("--reporter", "--loglevel"),
 ];
 /// Any other word is a script or a package's command.
-const SHARED_COMMANDS: &str = "add audit bin cache ci config create dedupe dlx exec global help i info init install link \
-    list login ls outdated pack pkg prune publish rebuild remove rm root run uninstall up update upgrade version view why";
+const SHARED_COMMANDS: &str = "add audit bin cache ci config create dedupe dlx exec global help i info init install \
+    link list login ls outdated pack pkg prune publish rebuild remove rm root run uninstall up update upgrade version \
+    view why";
 
 pub async fn npm(process: &Process) -> Outcome {
     let mut flags = Flags::default();

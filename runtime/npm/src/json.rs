@@ -214,6 +214,10 @@ impl Style {
         }
     }
 
+    pub fn with_last_line_end(&self) -> Self {
+        Self { has_last_line_end: true, ..self.clone() }
+    }
+
     pub fn print(&self, json: &Json) -> String {
         let mut bytes = Vec::new();
         let formatter = PrettyFormatter::with_indent(self.indent.as_bytes());

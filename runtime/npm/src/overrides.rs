@@ -33,7 +33,8 @@ impl Overrides {
                     && other != text
                 {
                     let message = format!(
-                        "Override for {name}@{text} conflicts with direct dependency. Make them the same, or set the override to \"${name}\""
+                        "Override for {name}@{text} conflicts with direct dependency. \
+                        Make them the same, or set the override to \"${name}\""
                     );
                     return Err(Error::new("EOVERRIDE", message));
                 }

@@ -84,7 +84,7 @@ impl<'a> Sources<'a> {
             Ok::<_, Error>(Some((location.to_string(), policy.node(package.into(), node.scope))))
         };
         let lacking = stream::iter(tree.installed().filter(|(_, node)| is_lacking(node)));
-        let filled: Vec<_> = lacking.map(|found| fill(found)).buffered(IN_FLIGHT).try_collect().await?;
+        let filled: Vec<_> = lacking.map(fill).buffered(IN_FLIGHT).try_collect().await?;
         filled.into_iter().flatten().for_each(|(location, node)| tree.insert(&location, node));
         Ok(())
     }
@@ -128,11 +128,10 @@ impl<'a> Sources<'a> {
                 }
             };
             if !is_cached {
-                done.set(done.get() + 1);
                 system.progress(Progress {
                     action: Action::Reading,
                     file: package.id(),
-                    parts: Some((done.get(), total)),
+                    parts: Some((done.replace(done.get() + 1), total)),
                 });
             }
             Ok(locations.iter().map(|location| (location.to_string(), key.clone())).collect())

@@ -113,7 +113,7 @@ impl Lock {
     pub fn print(earlier: Option<&Self>, tree: &Tree, project: &Project, has_addresses: bool) -> String {
         let has_nested = earlier.is_some_and(|lock| lock.version == 2);
         let document = write::document(tree, project, has_nested, has_addresses);
-        earlier.map_or(&project.root().style, |lock| &lock.style).print(&document)
+        earlier.map_or(&project.root().style, |lock| &lock.style).with_last_line_end().print(&document)
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use deskhand_shell_kit::Context;
-use deskhand_shell_kit::system::{RegistryRequest, Response, WebError};
+use deskhand_shell_kit::system::{Action, Progress, RegistryRequest, Response, WebError};
 use futures::lock::Mutex;
 
 use crate::config::Config;
@@ -63,6 +63,11 @@ impl<'a> Registry<'a> {
             return Err(Error::new("EINVALIDPACKAGENAME", format!("\"{name}\" is not a valid package name")));
         }
         let address = format!("{}{}", self.config.registry_of(name)?, name.replace('/', "%2f"));
+        self.context.machine.system().await.progress(Progress {
+            action: Action::Reading,
+            file: name.into(),
+            parts: None,
+        });
         let body = self.get(&address, accept).await.map_err(|error| match error.has_code("E404") {
             true => error.with_line(&format!("'{name}' is not in this registry. Check the name's spelling")),
             false => error,

@@ -26,6 +26,14 @@ fn install_saves_as_npm_does() {
 }
 
 #[test]
+fn an_install_shows_its_progress() {
+    let (desk, _) = project(json!({}), "b@1.0.0, a@1.0.0 b@1");
+    desk.ok("npm install a");
+    let parts: Vec<_> = desk.progress.take().into_iter().map(|progress| progress.parts).collect();
+    assert_eq!(parts, [None, None, Some((0, 2)), Some((1, 2))]);
+}
+
+#[test]
 fn packages_installed_without_saving_stay_until_a_plain_install() {
     let (desk, _) = project(json!({}), "a@1.0.0");
     desk.ok("npm install --no-save a");
@@ -63,7 +71,8 @@ fn ls_draws_the_tree_and_its_problems() {
 #[test]
 fn init_fills_in_what_is_lacking() {
     let desk = Desk::new(Registry::with("create-app@1.0.0 bin:create-app"), &[]);
-    desk.ok("mkdir 'My App' && cd My* && npm init -y && npm pkg set version=2.0.0 && npm init -y -w packages/a && npm init -y");
+    desk.ok("mkdir 'My App' && cd My* && npm init -y && npm pkg set version=2.0.0");
+    desk.ok("cd My* && npm init -y -w packages/a && npm init -y");
     let manifest = desk.json("My App/package.json");
     assert_eq!(
         [&manifest["name"], &manifest["version"], &manifest["workspaces"][0]],

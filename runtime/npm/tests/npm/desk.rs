@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use deskhand_process::{
-    FileError, FileOp, FileReply, Job, NpmConfig, Output, ROOT, RegistryRequest, Response, System, WebError,
+    FileError, FileOp, FileReply, Job, NpmConfig, Output, Progress, ROOT, RegistryRequest, Response, System, WebError,
 };
 use deskhand_protocol::ProjectSettings;
 use deskhand_shell_bash::{Shell, Start};
@@ -22,6 +22,7 @@ pub struct Desk {
     pub machine: Rc<Machine>,
     pub workspace: Workspace,
     pub npmrc: RefCell<BTreeMap<String, String>>,
+    pub progress: RefCell<Vec<Progress>>,
     /// Stands in for a full disk.
     pub refuses: Cell<fn(&FileOp) -> bool>,
     registry: Rc<Registry>,
@@ -42,7 +43,14 @@ impl Desk {
     fn on(machine: Rc<Machine>, registry: Rc<Registry>) -> Rc<Self> {
         let workspace = block_on(machine.open()).unwrap().0;
         workspace.configure(&ProjectSettings::default());
-        Rc::new(Self { machine, workspace, npmrc: RefCell::default(), refuses: Cell::new(|_| false), registry })
+        Rc::new(Self {
+            machine,
+            workspace,
+            npmrc: RefCell::default(),
+            progress: RefCell::default(),
+            refuses: Cell::new(|_| false),
+            registry,
+        })
     }
 
     pub fn reloaded(&self) -> Rc<Self> {
@@ -145,6 +153,10 @@ impl System for Desk {
 
     async fn spawn(&self, job: Job) -> Output {
         Output::failure(127, job.program)
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.progress.borrow_mut().push(progress);
     }
 
     async fn npm_config(&self, _root: &str) -> NpmConfig {

@@ -104,7 +104,7 @@ fn a_new_lock_file_is_in_npms_order_and_the_projects_style() {
     desk.ok("npm install -D a");
     let (address, integrity) = (archive_address("a@1.0.0"), registry.integrity("a@1.0.0"));
     let lock = desk.text("package-lock.json").unwrap();
-    assert!(lock.starts_with("{\r\n\t\"name\""), "{lock}");
+    assert!(lock.starts_with("{\r\n\t\"name\"") && lock.ends_with("}\r\n"), "{lock}");
     let wanted = format!(
         r#"{{"name":"p","version":"1.0.0","lockfileVersion":3,"requires":true,"packages":{{
             "":{{"name":"p","version":"1.0.0","devDependencies":{{"a":"^1.0.0"}}}},
@@ -112,6 +112,7 @@ fn a_new_lock_file_is_in_npms_order_and_the_projects_style() {
                 "bin":{{"a":"cli.js"}}}}}}}}"#
     );
     assert_eq!(lock.split_whitespace().collect::<String>(), wanted.split_whitespace().collect::<String>());
-    let saved = "{\r\n\t\"version\": \"1.0.0\",\r\n\t\"name\": \"p\",\r\n\t\"devDependencies\": {\r\n\t\t\"a\": \"^1.0.0\"\r\n\t}\r\n}";
+    let saved = "{\r\n\t\"version\": \"1.0.0\",\r\n\t\"name\": \"p\",\r\n\
+        \t\"devDependencies\": {\r\n\t\t\"a\": \"^1.0.0\"\r\n\t}\r\n}";
     assert_eq!(desk.text("package.json").unwrap(), saved);
 }

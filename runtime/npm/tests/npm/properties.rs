@@ -42,8 +42,8 @@ fn any_dependency_or_override_installs_or_says_why_not() {
 #[test]
 fn any_lock_file_installs_or_says_why_not() {
     let mut random = Rng::with_seed(2);
-    let lines = "\n·\n  ·\n    ·:·: ·a@1·\"·, ·version ·version: ·1.0.0·resolution: ·a@npm:1·/a/1.0.0·(·é·{·}·- ·&a ·*a·\
-        packages:·importers:·dependencies:·resolved ·#·integrity ";
+    let lines = "\n·\n  ·\n    ·:·: ·a@1·\"·, ·version ·version: ·1.0.0·resolution: ·a@npm:1·/a/1.0.0·(·é·{·}·- ·\
+        &a ·*a·packages:·importers:·dependencies:·resolved ·#·integrity ";
     let places = "node_modules/·node_modules/a·/·..·@s·é·lib";
     for _ in 0..400 {
         let (desk, _) = project(json!({ "dependencies": { "a": "1" } }), "a@1.0.0");

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::project;
 
-const VERSIONS: &str = "0.0.1 0.0.2 0.1.0 0.1.5 1.0.0-rc.1 1.0.0 1.2.0 1.2.3-beta.2 1.2.3-beta.10 1.2.3 1.2.9 1.3.0 2.0.0-0 2.0.0 2.3.4 3.0.0";
+const VERSIONS: &str = "0.0.1 0.0.2 0.1.0 0.1.5 1.0.0-rc.1 1.0.0 1.2.0 1.2.3-beta.2 1.2.3-beta.10 \
+    1.2.3 1.2.9 1.3.0 2.0.0-0 2.0.0 2.3.4 3.0.0";
 /// A mark for each of those versions: `#` if the range allows it.
 const RANGES: &[(&str, &str)] = &[
     ("1", ".....##..###...."),

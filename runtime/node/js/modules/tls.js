@@ -3,7 +3,8 @@ import { NO_SOCKET, oldStyleClass, refusing } from '../net/classes.js';
 
 const TLSSocket = oldStyleClass('TLSSocket', net.Socket, function () {
   net.Socket.call(this);
-  Object.assign(this, { encrypted: true, authorized: false });
+  // http2-wrapper, and so got, looks up the class of `_parentWrap` when it loads.
+  Object.assign(this, { encrypted: true, authorized: false, _handle: { _parentWrap: new net.Socket() } });
 }, { getPeerCertificate: () => ({}), getProtocol: () => null, getCipher: () => undefined });
 
 const Server = oldStyleClass('Server', net.Server, function (...args) { net.Server.call(this, ...args); });

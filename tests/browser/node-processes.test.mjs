@@ -49,7 +49,7 @@ const SCRIPTS = {
   ],
   'a forked child exchanges messages': [
     `echo 'process.once("message", (n) => process.send(n * 2, () => process.disconnect()))' > double.js
-    node -e 'child_process.fork("double.js").on("message", console.log).send(21)' | head -n 1`,
+    node -e 'child_process.fork("double.js").on("message", (n) => console.log(n)).send(21)'`,
     '42\n',
   ],
   'a script runs by its first line': [

@@ -4,6 +4,8 @@ import 'esbuild-wasm/wasm_exec.js';
 /** @type {any} */
 const realm = globalThis;
 const { Go } = realm;
+// The `transform` service brings its own, and cannot set one that is there.
+delete realm.Go;
 // Go's loader leaves stand-ins behind, by which other code would take this worker for Node.
 if (realm.process.pid === -1) for (const name of ['fs', 'path', 'process']) delete realm[name];
 

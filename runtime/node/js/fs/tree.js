@@ -111,5 +111,7 @@ export function copyFile(from, to, mode) {
   const [original, replaced] = [source.stat(), target.call('stat')];
   if (replaced && isExclusive) throw source.error('EEXIST');
   if (original.isDirectory || replaced?.isDirectory) throw source.error('EISDIR');
-  return source.absolute === target.absolute ? undefined : source.call('copy', target.absolute);
+  if (source.absolute === target.absolute) return undefined;
+  source.call('copy', target.absolute);
+  return original.mode === (replaced?.mode ?? 0o644) ? undefined : target.call('setMode', original.mode);
 }

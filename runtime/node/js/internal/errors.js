@@ -57,7 +57,9 @@ export const invalidValue = (name, actual, reason = 'is invalid') =>
 
 /** @param {string} name @param {string} range @param {unknown} actual */
 export function outOfRange(name, range, actual) {
-  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${show(actual)}`;
+  const isLarge = (typeof actual === 'bigint' || Number.isInteger(actual)) && Math.abs(Number(actual)) > 2 ** 32;
+  const shown = isLarge ? show(actual).replace(/\B(?=(?:\d{3})+n?$)/g, '_') : show(actual);
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
   return nodeError(RangeError, 'ERR_OUT_OF_RANGE', message);
 }
 

@@ -12,6 +12,7 @@ mod describe;
 mod diff;
 mod grep;
 mod history;
+mod line_ranges;
 mod listings;
 mod log;
 mod mailmap;
@@ -52,9 +53,24 @@ fn damaged(what: &str) -> Failure {
     format!("{what} is damaged. The user can check the repository with `git fsck`").into()
 }
 
-/// For what would write, and for what we lack.
+/// For what would write.
 fn writes(words: &str) -> Failure {
     format!("`git {words}` is not available. {USAGE}").into()
+}
+
+/// For a subcommand that we lack. One that only reads is told what to use instead.
+fn unavailable(name: &str) -> Failure {
+    let instead = match name {
+        "format-patch" => "`git show REVISION` or `git log -p RANGE`, which `patch -p1` can apply",
+        "archive" => "`git ls-files | tar -czf FILE -T -`, or `git show REVISION:PATH` for an older file",
+        "apply" => "`patch -p1`, with --dry-run to check",
+        "whatchanged" => "`git log --raw`",
+        "name-rev" => "`git describe` or `git branch --contains`",
+        "cherry" | "range-diff" => "`git log --left-right A...B`",
+        "annotate" => "`git blame`",
+        _ => return writes(name),
+    };
+    format!("`git {name}` is not available here. Use {instead}").into()
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -116,6 +132,6 @@ async fn start(process: &Process) -> Outcome {
         "symbolic-ref" => rev_parse::symbolic_ref(&repo?, args).await,
         "tag" => refs::tags(&repo?, args).await,
         "worktree" => work_trees::run(&repo?, args).await,
-        _ => Err(writes(name)),
+        _ => Err(unavailable(name)),
     }
 }

@@ -1,7 +1,9 @@
 //! Gives meaning to names such as `main~2`, `@{u}`, `stash@{1}` and `HEAD:src/a`.
 
 use deskhand_shell_kit::Failure;
+use deskhand_shell_patterns::{Regex, Syntax};
 
+use crate::history::Queue;
 use crate::objects::{File, Files, Id, Kind, Person, TREE, parse_tree};
 use crate::privacy::without_credentials;
 use crate::repo::{Repo, short_name};
@@ -96,7 +98,26 @@ impl Repo<'_> {
         if let Some(id) = Id::parse(digits) { Ok(Some(id)) } else { self.store.with_prefix(digits).await }
     }
 
+    /// The newest commit below `tips` whose message matches.
+    async fn with_message(&self, pattern: &str, tips: Vec<Id>) -> Result<Option<Id>> {
+        let (pattern, must_match) = pattern.strip_prefix("!-").map_or((pattern, true), |rest| (rest, false));
+        let (regex, mut queue, mut reached) = (Regex::new(pattern, Syntax::Extended)?, Queue::default(), tips);
+        loop {
+            for id in reached {
+                queue.add(self, id).await?;
+            }
+            let Some(commit) = queue.next(self).await? else { return Ok(None) };
+            if regex.is_match(commit.message.as_bytes())? == must_match {
+                return Ok(Some(commit.id));
+            }
+            reached = commit.parents;
+        }
+    }
+
     pub async fn resolve(&self, word: &str) -> Result<Id> {
+        if let Some(pattern) = word.strip_prefix(":/").filter(|pattern| !pattern.is_empty()) {
+            return self.with_message(pattern, self.all_tips().await).await?.ok_or_else(|| unknown(word));
+        }
         let (base, steps) = word.split_at(word.find(['^', '~']).unwrap_or(word.len()));
         let mut id = self.resolve_base(base).await?.ok_or_else(|| unknown(word))?;
         for (sign, step) in steps.matches(['^', '~']).zip(steps.split(['^', '~']).skip(1)) {
@@ -104,6 +125,9 @@ impl Repo<'_> {
                 "{}" => self.peel(id).await?.0,
                 "{commit}" => self.commit(id).await?.id,
                 "{tree}" => self.commit(id).await?.tree,
+                _ if let Some(pattern) = step.strip_prefix("{/").and_then(|rest| rest.strip_suffix('}')) => {
+                    self.with_message(pattern, vec![id]).await?.ok_or_else(|| unknown(word))?
+                }
                 _ => {
                     let number: usize = if step.is_empty() { 1 } else { step.parse().map_err(|_| unknown(word))? };
                     let (generations, parent) = if sign == "~" { (number, 1) } else { (number.min(1), number) };
@@ -120,7 +144,7 @@ impl Repo<'_> {
 
     /// Also takes `REVISION:PATH`, `:PATH` and `:STAGE:PATH`.
     pub async fn object(&self, word: &str) -> Result<Named> {
-        let Some((revision, typed)) = word.split_once(':') else {
+        let Some((revision, typed)) = word.split_once(':').filter(|_| !word.starts_with(":/")) else {
             return Ok(Named { id: self.resolve(word).await?, path: None });
         };
         let (stage, typed) = match typed.as_bytes() {

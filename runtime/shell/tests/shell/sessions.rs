@@ -57,7 +57,7 @@ fn office_takes_only_the_input_that_it_names() {
 #[test]
 fn a_command_that_cannot_exist_says_what_to_use() {
     let ran = Desk::new(&[]).run("python3.12 -c 1");
-    assert!(ran.status == 127 && ran.stderr.contains("Use awk"), "{ran:?}");
+    assert!(ran.status == 127 && ran.stderr.contains("Use node, awk"), "{ran:?}");
 }
 
 #[test]
@@ -66,8 +66,9 @@ fn every_command_has_help_and_refuses_an_option_that_it_lacks() {
     let programs = desk.run("compgen -c").stdout;
     let builtins = desk.run("compgen -b; compgen -k").stdout;
     // These take any word as an operand, only say why they cannot work, or are answered by a stand-in.
-    let is_exempt =
-        |name: &&str| builtins.lines().chain(["expr", "which", "df", "ln", "office"]).any(|other| other == *name);
+    let is_exempt = |name: &&str| {
+        builtins.lines().chain(["expr", "which", "df", "ln", "office", "node", "esbuild"]).any(|other| other == *name)
+    };
     let wrong = |name: &&str| {
         let (help, unknown) = (desk.run(&format!("{name} --help")), desk.run(&format!("{name} --no-such-option")));
         help.status != 0 || help.stdout.is_empty() || unknown.status == 0 || unknown.stderr.is_empty()

@@ -10,6 +10,7 @@ mod cut;
 mod dump;
 mod fmt;
 mod fold;
+mod follow;
 mod head;
 mod iconv;
 mod input;

@@ -2,11 +2,12 @@
 
 use deskhand_shell_kit::{Failure, Outcome, Process};
 
+use crate::follow::{Followed, follow};
 use crate::input::{FIRST_PART_BYTES, Inputs, is_file};
 use crate::portion::{Headings, Portion, modern_arguments};
 use crate::words::cannot_open;
 
-const USAGE: &str = "[OPTION]... [FILE]...\n-f prints the end and stops, since nothing else can write to a file here.";
+const USAGE: &str = "[OPTION]... [FILE]...\n-f goes on until it is interrupted, so give it a `timeout`.";
 const SPEC: &str = "c|bytes= n|lines= q|quiet|silent v|verbose z|zero-terminated f F follow=? retry pid= \
                     s|sleep-interval= max-unchanged-stats= #";
 
@@ -14,10 +15,14 @@ pub async fn run(process: &Process) -> Outcome {
     let options = modern_arguments(process, true).options(USAGE, SPEC).await?;
     let (portion, mut headings) = (Portion::parse(&options)?, Headings::new(&options));
     let mut inputs = Inputs::in_parts(process, &options.operands);
-    let mut has_read_file = false;
+    let is_following = options.last_of(&["f", "F", "follow"]).is_some();
+    let named = options.operands.iter().filter(|path| is_following && is_file(process, path));
+    let mut followed: Vec<_> = named.map(|path| Followed { path: path.clone(), length: None }).collect();
     while let Some((path, mut reader)) = inputs.next_or(cannot_open).await {
         headings.write(process, &path).await?;
-        has_read_file |= is_file(process, &path);
+        for file in followed.iter_mut().filter(|file| file.path == path) {
+            file.length = process.stat(&path).await.ok().map(|stat| stat.size);
+        }
         if portion.sign == Some('+') {
             let mut skipped = Portion { count: portion.count.saturating_sub(1), ..portion };
             while let Some(chunk) = reader.chunk().await? {
@@ -35,8 +40,9 @@ pub async fn run(process: &Process) -> Outcome {
             process.out.write(&reader.all().await?).await?;
         }
     }
-    if has_read_file && options.last_of(&["f", "F", "follow"]).is_some() {
-        process.warn("not following: nothing else can write to a file here. Run tail again to see later lines").await;
+    followed.retain(|file| file.length.is_some() || options.last_of(&["F", "retry"]).is_some());
+    if !followed.is_empty() {
+        follow(process, &options, headings, followed).await?;
     }
     Ok(inputs.status)
 }

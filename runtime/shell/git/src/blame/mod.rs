@@ -8,9 +8,7 @@ use deskhand_shell_diffs::edits::{Line, Spaces, lines, without_end};
 use deskhand_shell_formats::time;
 use deskhand_shell_kit::text::decode;
 use deskhand_shell_kit::{Options, Outcome};
-use deskhand_shell_patterns::{Regex, Syntax};
 
-use crate::Result;
 use crate::arguments::parse;
 use crate::dates::date;
 use crate::diff::comparison;
@@ -18,6 +16,8 @@ use crate::mailmap::Mailmap;
 use crate::objects::{Commit, Id, Kind, Person};
 use crate::privacy::refusal;
 use crate::repo::Repo;
+use crate::{Result, line_ranges};
+pub use trace::earlier;
 use trace::{Blamed, Origin, trace};
 
 const OPTIONS: &str = "L= s e|show-email w l t f|show-name n|show-number root date= p|porcelain line-porcelain";
@@ -47,7 +47,9 @@ pub async fn run(repo: &Repo<'_>, args: &[String]) -> Outcome {
     };
     let shown = lines(&data);
     let spaces = if options.has("w") { Spaces::All } else { Spaces::None };
-    let blamed = trace(repo, &start, &path, &data, wanted_lines(&options, &shown, &path)?, comparison(spaces)).await?;
+    let ranges = line_ranges::parse(options.values("L"), &shown, &path)?;
+    let wanted = if options.has("L") { ranges.into_iter().flatten().collect() } else { (0..shown.len()).collect() };
+    let blamed = trace(repo, &start, &path, &data, wanted, comparison(spaces)).await?;
     let sheet = Sheet { repo, options: &options, mailmap: Mailmap::read(repo).await, blamed, shown };
     let is_porcelain = options.last_of(&["p", "line-porcelain"]).is_some();
     repo.finish(&if is_porcelain { sheet.porcelain() } else { sheet.columns(&path).await? }).await
@@ -65,37 +67,6 @@ async fn uncommitted(repo: &Repo<'_>, head: Id, path: &str) -> Commit {
         author,
         ..Commit::default()
     }
-}
-
-/// From 0, in order.
-fn wanted_lines(options: &Options, lines: &[Line], path: &str) -> Result<Vec<usize>> {
-    let (mut wanted, mut anchor) = (vec![!options.has("L"); lines.len()], 0);
-    let usage = || format!("-L takes FIRST,LAST or FIRST,+COUNT or /REGEX/, and {path} has {} lines", lines.len());
-    let number = |text: &str, from: usize| -> Result<usize> {
-        let Some(pattern) = text.strip_prefix('/').and_then(|text| text.strip_suffix('/')) else {
-            return Ok(text.parse().ok().filter(|number| *number > 0).ok_or_else(usage)?);
-        };
-        let regex = Regex::new(pattern, Syntax::Basic)?;
-        let found = (from..lines.len()).find(|at| regex.is_match(without_end(lines[*at])) == Ok(true));
-        Ok(found.ok_or(format!("-L parameter '{pattern}' starting at line {}: No match", from + 1))? + 1)
-    };
-    for range in options.values("L") {
-        let comma = if range.starts_with('/') { range.find("/,").map(|at| at + 1) } else { range.find(',') };
-        let (first, last) = comma.map_or((range, ""), |at| (&range[..at], &range[at + 1..]));
-        let first = if first.is_empty() { 1 } else { number(first, anchor)? };
-        let last = match last.split_at_checked(1) {
-            None if last.is_empty() => usize::MAX,
-            Some(("+", count)) => number(count, first)?.saturating_add(first - 1),
-            Some(("-", count)) => first.saturating_sub(number(count, first)? - 1).max(1),
-            _ => number(last, first)?,
-        };
-        if first.min(last) > lines.len() {
-            return Err(usage().into());
-        }
-        anchor = first.max(last).min(lines.len());
-        wanted[first.min(last) - 1..anchor].fill(true);
-    }
-    Ok((0..lines.len()).filter(|at| wanted[*at]).collect())
 }
 
 struct Sheet<'a> {

@@ -31,7 +31,7 @@ pub struct Origin {
 pub type Blamed = BTreeMap<usize, (Rc<Origin>, usize)>;
 
 /// What `parent` has for a file of `child`, which may have been renamed between them.
-async fn earlier(repo: &Repo<'_>, parent: Id, child: &Commit, path: &str) -> Result<Option<Version>> {
+pub async fn earlier(repo: &Repo<'_>, parent: Id, child: &Commit, path: &str) -> Result<Option<Version>> {
     let parent = repo.commit(parent).await?;
     let version =
         |path: &str, blob| Version { seconds: parent.committer.seconds, commit: parent.id, path: path.into(), blob };

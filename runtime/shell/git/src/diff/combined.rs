@@ -6,7 +6,7 @@ use deskhand_shell_diffs::edits::{Line, Spaces, lines, without_end};
 use deskhand_shell_kit::text::decode;
 
 use super::Differ;
-use super::hunks::is_landmark;
+use super::functions::is_landmark;
 use super::settings::comparison;
 use crate::Result;
 use crate::changes::Change;

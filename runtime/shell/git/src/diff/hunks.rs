@@ -4,14 +4,10 @@ use deskhand_shell_diffs::edits::{Hunk, Line, unified_range, without_end};
 use deskhand_shell_kit::text::decode;
 
 use super::Differ;
+use super::functions::{self, is_landmark};
 use super::report::Texts;
 use super::settings::Words;
 use crate::color::{CYAN, GREEN, ON_RED, PLAIN, RED, RESET};
-
-/// Whether git takes a line for the start of a function.
-pub fn is_landmark(line: &[u8]) -> bool {
-    line.first().is_some_and(|first| first.is_ascii_alphabetic() || b"_$".contains(first))
-}
 
 /// Where the blank lines at the end of the new text start, if there are more of them than there were.
 fn new_blank_end(texts: &Texts) -> Option<usize> {
@@ -38,9 +34,15 @@ impl Differ<'_> {
     pub fn hunks(&self, texts: &Texts) -> String {
         let (Texts { old, new, edits }, blank_end) = (texts, new_blank_end(texts));
         let (mut out, mut function, mut searched) = (String::new(), None, 0);
-        for group in edits.chunk_by(|a, b| b.old.start - a.old.end <= 2 * self.context) {
-            let hunk = Hunk::around(group, self.context, (old.len(), new.len()));
-            function = old[searched..hunk.old.start].iter().rfind(|line| is_landmark(line)).or(function);
+        let hunks = if self.options.has("W") {
+            functions::whole(texts, self.context)
+        } else {
+            let groups = edits.chunk_by(|a, b| b.old.start - a.old.end <= 2 * self.context);
+            groups.map(|group| Hunk::around(group, self.context, (old.len(), new.len()))).collect()
+        };
+        for hunk in hunks {
+            function =
+                old[searched.min(hunk.old.start)..hunk.old.start].iter().rfind(|line| is_landmark(line)).or(function);
             searched = hunk.old.start;
             let ranges = format!("@@ -{} +{} @@", unified_range(&hunk.old), unified_range(&hunk.new));
             out += &self.palette.paint(CYAN, &ranges);
@@ -52,7 +54,7 @@ impl Differ<'_> {
             }
             out.push('\n');
             let mut at = hunk.new.start;
-            for edit in group {
+            for edit in hunk.edits {
                 out.extend(new[at..edit.new.start].iter().map(|line| self.context_line(line)));
                 at = edit.new.end;
                 if let Some(style) = self.words {

@@ -1,6 +1,7 @@
 //! `git diff`.
 
 mod combined;
+mod functions;
 mod hunks;
 mod no_index;
 mod report;
@@ -11,6 +12,7 @@ mod words;
 
 use deskhand_shell_kit::{Options, Outcome};
 
+pub use functions::is_landmark;
 pub(crate) use settings::diff_options;
 pub use settings::{Differ, comparison};
 

@@ -16,7 +16,7 @@ macro_rules! diff_options {
         "p|u|patch s|no-patch U|unified= stat=? numstat shortstat summary raw name-only name-status z check \
         w|ignore-all-space b|ignore-space-change ignore-space-at-eol ignore-cr-at-eol minimal a|text M|find-renames=? \
         no-renames diff-filter= S= G= i|regexp-ignore-case word-diff=? color-words color=? no-color no-ext-diff \
-        no-textconv no-prefix src-prefix= dst-prefix= full-index abbrev=? "
+        no-textconv no-prefix src-prefix= dst-prefix= full-index abbrev=? W|function-context pickaxe-regex "
     };
 }
 pub(crate) use diff_options;
@@ -43,6 +43,7 @@ pub struct Differ<'a> {
     pub has_output: bool,
     pub rename_percent: Option<u64>,
     changed_line: Option<Regex>,
+    counted: Option<Regex>,
 }
 
 pub fn comparison(spaces: Spaces) -> Comparison {
@@ -53,6 +54,17 @@ pub fn comparison(spaces: Spaces) -> Comparison {
 /// Digits without `%` are a fraction, so that `9` is 90%.
 fn percent(text: &str) -> Option<u64> {
     text.strip_suffix('%').unwrap_or(&format!("{text:0<2.2}")).parse().ok().map(|percent: u64| percent.min(100))
+}
+
+fn count_matches(regex: &Regex, text: &[u8]) -> Result<usize> {
+    let mut count = 0;
+    for line in lines(text) {
+        let mut scan = regex.scan(without_end(line));
+        while scan.advance(None)?.is_some() {
+            count += 1;
+        }
+    }
+    Ok(count)
 }
 
 impl<'a> Differ<'a> {
@@ -88,12 +100,12 @@ impl<'a> Differ<'a> {
         let prefixes = [("src-prefix", "a/"), ("dst-prefix", "b/")]
             .map(|(name, usual)| options.value(name).unwrap_or(if is_bare { "" } else { usual }));
         let configured_context = repo.config.get("diff.context").and_then(|lines| lines.parse().ok());
+        let regex = |pattern| Regex::new(pattern, Dialect::from(Syntax::Extended).ignoring_case(options.has("i")));
         let mut differ = Self {
             comparison: Comparison { is_minimal: options.has("minimal"), ..comparison(spaces) },
             context: options.number::<u32>("U")?.or(configured_context).map_or(3, |lines| lines.min(1 << 28) as usize),
-            changed_line: (options.value("G"))
-                .map(|pattern| Regex::new(pattern, Dialect::from(Syntax::Extended).ignoring_case(options.has("i"))))
-                .transpose()?,
+            changed_line: options.value("G").map(regex).transpose()?,
+            counted: options.value("S").filter(|_| options.has("pickaxe-regex")).map(regex).transpose()?,
             wants_patch: false,
             has_output: false,
             repo,
@@ -152,6 +164,9 @@ impl<'a> Differ<'a> {
             return Ok(false);
         }
         let [old, new] = [self.repo.content(change, 0).await?, self.repo.content(change, 1).await?];
+        if let Some(regex) = &self.counted {
+            return Ok(count_matches(regex, &old)? != count_matches(regex, &new)?);
+        }
         let Some(regex) = &self.changed_line else {
             let sought = self.options.value("S").unwrap_or_default();
             let count = |text: &[u8]| match self.options.has("i") {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use deskhand_shell_kit::Outcome;
 
+use super::pretty::{Format, Pretty, Visit, pretty_options};
 use super::walk::{Walk, names_refs, walk_options};
-use crate::arguments::parse_with_paths;
+use crate::arguments::{parse, parse_with_paths};
+use crate::color::Palette;
 use crate::repo::Repo;
 
 pub async fn rev_list(repo: &Repo<'_>, args: &[String]) -> Outcome {
@@ -37,15 +39,19 @@ pub async fn rev_list(repo: &Repo<'_>, args: &[String]) -> Outcome {
 /// With no revision it takes `HEAD`, as git does at a terminal. It never reads a log from stdin.
 pub async fn shortlog(repo: &Repo<'_>, args: &[String]) -> Outcome {
     // Listed first, since `-n` here is not the limit that it is in a log.
-    let spec = concat!("numbered|n s|summary e|email c i|regexp-ignore-case ", walk_options!());
+    let spec = concat!("numbered|n s|summary e|email c i|regexp-ignore-case format= pretty= date= ", walk_options!());
     let (options, paths) = parse_with_paths(repo, args, spec).await?;
     let (mut walk, mut groups) = (Walk::new(repo, &options, &paths, false).await?, BTreeMap::<_, Vec<_>>::new());
-    for commit in walk.all().await?.iter().rev() {
+    let styles = ["format", "pretty", "date"].map(|name| Some(format!("--{name}={}", options.value(name)?)));
+    let styles = parse(&Vec::from_iter(styles.into_iter().flatten()), pretty_options!())?;
+    let pretty = Pretty::new(repo, &styles, Palette::default()).await?;
+    for commit in walk.all().await?.into_iter().rev() {
         let person = walk.filter.mailmap.proper(if options.has("c") { &commit.committer } else { &commit.author });
-        groups
-            .entry(if options.has("e") { person.identity() } else { person.name })
-            .or_default()
-            .push(commit.subject());
+        let line = match pretty.format {
+            Format::Template(..) => pretty.text(&Visit { commit, ..Visit::default() }, None, false).await?,
+            _ => commit.subject(),
+        };
+        groups.entry(if options.has("e") { person.identity() } else { person.name }).or_default().push(line);
     }
     let mut groups = Vec::from_iter(groups);
     if options.has("numbered") {

@@ -3,6 +3,7 @@
 mod counts;
 mod filter;
 mod graph;
+mod lines;
 mod order;
 mod placeholders;
 mod pretty;
@@ -30,12 +31,16 @@ use printer::Printer;
 use walk::{Walk, limit, walk_options};
 
 const OPTIONS: &str =
-    concat!(walk_options!(), pretty_options!(), diff_options!(), "reverse graph follow g|walk-reflogs m c cc");
+    concat!(walk_options!(), pretty_options!(), diff_options!(), "reverse graph follow g|walk-reflogs m c cc L=");
 
 pub async fn run(repo: &Repo<'_>, args: &[String]) -> Outcome {
     let (options, paths) = parse_with_paths(repo, args, OPTIONS).await?;
     let printer = Printer::new(repo, &options, false).await?;
-    if options.has("g") { moves(printer, &paths).await } else { history(printer, &paths).await }
+    match options.last_of(&["L", "g"]) {
+        Some("L") => lines::run(printer, &paths).await,
+        Some(_) => moves(printer, &paths).await,
+        None => history(printer, &paths).await,
+    }
 }
 
 fn refuse_together(options: &Options, one: &str, others: &[&str]) -> Result<()> {
@@ -47,7 +52,7 @@ fn refuse_together(options: &Options, one: &str, others: &[&str]) -> Result<()> 
 
 async fn history(mut printer: Printer<'_>, paths: &Paths) -> Outcome {
     let (repo, options, everything) = (printer.differ.repo, printer.differ.options, Paths::default());
-    refuse_together(options, "graph", &["reverse", "follow", "S", "G", "diff-filter", "m", "z"])?;
+    refuse_together(options, "graph", &["reverse", "follow", "S", "G", "diff-filter", "m", "z", "no-walk"])?;
     let mut followed = match &paths.0[..] {
         _ if !options.has("follow") => None,
         [pattern] => Some(pattern.text.clone()),
@@ -98,7 +103,7 @@ async fn moves(mut printer: Printer<'_>, paths: &Paths) -> Outcome {
     refuse_together(
         options,
         "g",
-        &["reverse", "graph", "follow", "all", "branches", "tags", "remotes", "since", "until"],
+        &["reverse", "graph", "follow", "all", "branches", "tags", "remotes", "since", "until", "L"],
     )?;
     let name = match &options.operands[..] {
         [] if paths.0.is_empty() => "HEAD",

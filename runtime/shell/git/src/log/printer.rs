@@ -110,7 +110,7 @@ impl<'a> Printer<'a> {
         text.split_inclusive('\n').map(|line| graph.next_row() + line).collect()
     }
 
-    async fn message(&mut self, visit: &Visit, from: Option<Id>, lanes: &[Id]) -> Result<String> {
+    pub async fn message(&mut self, visit: &Visit, from: Option<Id>, lanes: &[Id]) -> Result<String> {
         let (options, text) = (self.differ.options, self.pretty.text(visit, from, self.graph.is_some()).await?);
         let newline = if options.has("z") { "\0" } else { "\n" };
         let separates = std::mem::replace(&mut self.has_printed, true) && !self.pretty.terminates();

@@ -21,7 +21,9 @@ pub async fn run(repo: &Repo<'_>, args: &[String]) -> Outcome {
     let (options, paths) = parse_with_paths(repo, &args, OPTIONS).await?;
     let mut printer = Printer::new(repo, &options, true).await?;
     let is_range = |word: &String| !word.contains(':') && (word.contains("..") || word.starts_with('^'));
-    if options.operands.iter().any(is_range) || options.last_of(&["#", "n"]).is_some() {
+    if options.has("L") {
+        return Err("-L is an option of `git log` here".into());
+    } else if options.operands.iter().any(is_range) || options.last_of(&["#", "n"]).is_some() {
         return history(printer, &paths).await;
     }
     parse(&args, ALONE)?;

@@ -16,7 +16,7 @@ macro_rules! walk_options {
     () => {
         "# n|max-count= skip= not all branches tags remotes author= committer= grep= all-match invert-grep \
         E|extended-regexp F|fixed-strings P|perl-regexp basic-regexp since|after= until|before= first-parent no-merges \
-        merges min-parents= max-parents= full-history topo-order date-order left-only right-only "
+        merges min-parents= max-parents= full-history topo-order date-order left-only right-only no-walk "
     };
 }
 pub(crate) use walk_options;
@@ -154,7 +154,8 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let (followed, is_idle) = self.simplify(&commit).await?;
-            for parent in &followed {
+            // A range is walked all the same.
+            for parent in followed.iter().filter(|_| !self.options.has("no-walk") || !self.excluded_tips.is_empty()) {
                 self.queue.add(self.repo, *parent).await?;
             }
             let is_on_other_side = self.options.has(if self.is_left(commit.id) { "right-only" } else { "left-only" });
@@ -198,6 +199,11 @@ impl<'a> Walk<'a> {
                 Some(node) => return Ok(Some(node.commit)),
             }
         }
+    }
+
+    /// Every commit of a connected walk, shown or not.
+    pub fn into_nodes(self) -> VecDeque<Node> {
+        self.sorted.unwrap_or_default()
     }
 
     pub async fn all(&mut self) -> Result<Vec<Commit>> {

@@ -98,6 +98,34 @@ fn log() {
 }
 
 #[test]
+fn commits_named_by_message_or_alone() {
+    loose_and_packed(
+        "show -s :/mov; log -1 --oneline :/^fir; rev-parse :/topic HEAD^{/side}~ @^{/!-st}; !rev-parse --verify -q :/none
+        log --no-walk --tags --oneline; log --no-walk --oneline side..main; shortlog --format=%h:%s HEAD
+        log -S2[0-9]+ --pickaxe-regex --oneline; log -S^x$ --pickaxe-regex --oneline",
+    );
+}
+
+const FUNCTIONS: &str = r#"
+body() { echo "// about $1"; echo "int $1() {"; seq "$2" "$3" | sed 's/^/  /'; echo '}'; echo; }
+(body one 1 12; body two 21 40; body three 41 52) > f; seq 5 > z; save first
+sed -i 's/ 30$/ thirty/; / 4$/d' f; save second; git checkout -qb side
+sed -i 's/ 24$/ a\n  b/' f; echo 6 >> z; save side; git checkout -q main
+sed -i '1i top' f; sed -i 's/ 38$/ c/; s/ 50$/ d/' f; save third; git merge -q --no-commit side; save merge
+git mv f h; sed -i 's/ 11$/ e/' h; save move; body four 61 63 >> h; save append; printf '  tail' >> h; save end
+"#;
+
+#[test]
+fn functions_and_the_history_of_lines() {
+    Sandbox::new(FUNCTIONS).compare(
+        "log -p -W; log -p -W -U0; diff -W HEAD~5 HEAD -U1; blame -s -L:two h; blame -s -L:three -L^:one h
+        log -L:two:h; log -L:one:h --oneline; log -L20,+4:h -s --format=%s; log -L/three/,:h -2; log -L1,1:h
+        log -L3,6:h -L5,6:z --format=%s; log -L:two:h --reverse; log -L:two:f HEAD~5..side
+        log -L:two:h --grep=ir --oneline; log -L:four:h --color; !log -L999,:h; !log -L1,2:nope; !log -L1,2:h -- z",
+    );
+}
+
+#[test]
 fn show() {
     loose_and_packed(
         "show; show side; show --stat -p HEAD~2; show HEAD~3:old; !show nope; show v1; show v1 v10 --stat

@@ -20,7 +20,7 @@ fn private_files_stay_unread_in_history() {
         "show main; show -c main; show -m main; log -p --all; log -p --follow -- .env; diff; diff other
         diff main~2 other --word-diff
         diff --check main~2 other; show HEAD:.env; show :2:.env; show HEAD:./.env; show other:.ssh/key
-        blame HEAD .env; blame -p .env
+        blame HEAD .env; blame -p .env; log -L1,1:.env
         grep S; grep S other; cat-file -p HEAD:.env; cat-file blob other:.ssh/key; stash show -p; stash list -p
         reflog -p
         diff HEAD:public HEAD:.env; diff --no-index public .env; show blob; cat-file -p blob; show keys:key; grep S keys
@@ -71,7 +71,7 @@ fn writes_and_unknown_options_are_errors() {
         assert!(status == 128 && errors.contains("The user commits with their own tools"), "git {line}: {errors}");
     }
     let lacking =
-        "log --relative; log -L1,2:a; diff --patience; show --author=x; log --format=%G?; -c diff.algorithm=x diff
+        "log --relative; log --graph -L1,2:a; diff --patience; show --author=x; log --format=%G?; -c diff.algorithm=x diff
         log --graph -Sx; status --ignored=matching; branch --format=%(nope); diff --color=maybe";
     for line in each(lacking) {
         assert_eq!(sandbox.ours(line).0, 128, "git {line}");

@@ -109,10 +109,10 @@ pub fn export(summary: ConversationSummary) {
 }
 
 pub fn confirm_deletion(summary: ConversationSummary) {
-    show_dialog(Dialog::Confirm(Confirmation {
+    show_dialog(Dialog::Confirm(Box::new(Confirmation {
         title: t("delete-conversation-title"),
         consequence: Message::new("delete-conversation-body").with("title", summary.title).text(),
         verb: t("delete"),
         command: Command::DeleteConversation { id: summary.id },
-    }));
+    })));
 }

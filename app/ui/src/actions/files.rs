@@ -106,7 +106,7 @@ pub fn selection(changes: &[Change]) -> Option<Vec<String>> {
 }
 
 pub fn confirm_discarding(changes: &[Change]) {
-    show_dialog(Dialog::Confirm(Confirmation {
+    show_dialog(Dialog::Confirm(Box::new(Confirmation {
         title: match changes {
             [only] => Message::new("discard-file-title").with("name", paths::name(&only.path)).text(),
             _ => Message::new("discard-all-title").count("count", changes.len()).text(),
@@ -115,5 +115,5 @@ pub fn confirm_discarding(changes: &[Change]) {
         verb: t("discard"),
         // By name, so that nothing written while the dialog is open goes with them.
         command: Command::Discard { paths: Some(changes.iter().map(|change| change.path.clone()).collect()) },
-    }));
+    })));
 }

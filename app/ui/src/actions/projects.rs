@@ -130,12 +130,12 @@ pub fn open_sample() {
 }
 
 pub fn confirm_removal(project: &Project) {
-    show_dialog(Dialog::Confirm(Confirmation {
+    show_dialog(Dialog::Confirm(Box::new(Confirmation {
         title: Message::new("remove-project-title").with("name", &project.name).text(),
         consequence: if project.has_folder { t("remove-project-folder") } else { t("remove-project-browser") },
         verb: t("remove-project"),
         command: Command::RemoveProject { id: project.id.clone() },
-    }));
+    })));
 }
 
 /// Carries out what the user has just confirmed.

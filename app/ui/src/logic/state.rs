@@ -66,7 +66,7 @@ pub enum Dialog {
     NewProject,
     Palette,
     Rename(ConversationSummary),
-    Confirm(Confirmation),
+    Confirm(Box<Confirmation>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -52,7 +52,7 @@ pub async fn run(process: &Process, tool: Tool, Order { command, operands, flags
         process.out.print(&format!("{}\n", tool.version())).await?;
         return Ok(0);
     }
-    if flags.is_on("help") || ["", "help"].contains(&command) {
+    if flags.is_on("help") || command == "help" || (command.is_empty() && flags.unknown.is_empty()) {
         process.out.print(&format!("Usage: {} COMMAND\n\n{USAGE}", tool.name())).await?;
         return Ok(i32::from(command.is_empty() && !flags.is_on("help")));
     }

@@ -67,6 +67,8 @@ test('recursion goes as deep as in Node, and beyond that is an error that a scri
   await app.openNew({ 'bottom.txt': '7' });
   const sum = 'const sum = (n) => (n ? n + sum(n - 1) : Number(fs.readFileSync("bottom.txt"))); sum(9000) + sum(9000)';
   assert.equal(await app.sh(`node -p '${sum}'`), '81009014\n');
+  // With no wait before the descent.
+  await app.sh(`node -e 'function* down(n) { yield* n ? down(n - 1) : [n] } down(3000).next()'`);
   for (const [name, code] of Object.entries(ENDLESS)) {
     assert.equal(
       await app.sh(`node -e 'try { ${code} } catch (error) { console.log(error.name) }'`),

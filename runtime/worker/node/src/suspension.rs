@@ -37,6 +37,9 @@ extern "C" {
 
 #[wasm_bindgen(jspi)]
 pub fn run_work() {
+    // Lets the caller return first. Otherwise it would at the first change of stack in `stacks.js`, and move the stack
+    // pointer back above frames that are in use.
+    let _ = js_sys::futures::jspi_block_on_promise(&Promise::resolve(&JsValue::UNDEFINED));
     WORK.take().into_iter().for_each(|work| work());
 }
 

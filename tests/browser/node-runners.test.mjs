@@ -52,6 +52,12 @@ const PROJECT = {
       expect(ring).toHaveBeenCalledTimes(1);
     });`,
   'jest/page.test.js': `/** @jest-environment jsdom */\ntest('click', () => {${CLICK}\n});`,
+  'modules/package.json': '{ "type": "module", "jest": { "transform": {} } }',
+  'modules/rate.js': 'export default 1;',
+  'modules/rate.test.js': `
+    import { jest } from '@jest/globals';
+    jest.unstable_mockModule('./rate.js', () => ({ default: 3 }));
+    test.each([3, 4])('%i', async (rate) => expect((await import('./rate.js')).default).toBe(rate));`,
   'vitest/tax.test.ts': `
     import { expect, test, vi } from 'vitest';
     import { tax } from '../src/tax';
@@ -92,6 +98,10 @@ test("a project's own tools run, and report what fails", async (t) => {
       assert.notEqual(exitCode, 0);
     });
   }
+  await t.test('Jest runs ES modules', async () => {
+    const { stderr } = await app.exec('(cd modules; NO_COLOR=1 NODE_OPTIONS=--experimental-vm-modules npx jest)');
+    assert.match(stderr, /Tests: +1 failed, 1 passed/);
+  });
   await t.test('a snapshot that was written then passes', async () => {
     assert.match(await app.sh('cat jest/__snapshots__/* vitest/__snapshots__/*'), /(<button>\n +1\n[^]*){2}/);
     assert.match(await app.sh('NO_COLOR=1 npx jest --ci jest/page 2>&1'), /Snapshots: +1 passed/);

@@ -96,7 +96,7 @@ export interface Host {
   /** The global object of a new context, with only the language's own globals. Objects pass freely between contexts. */
   newContext(): typeof globalThis;
   /** Links and starts an ES module by its resolved name, without running other jobs. */
-  importNow(name: string): { namespace: any; evaluated: Promise<void> };
+  importNow(name: string, global?: object): { namespace: any; evaluated: Promise<void> };
 
   /** Calls `onCreated` for each promise made from now on. */
   watchPromises(onCreated: (promise: Promise<unknown>) => void): void;

@@ -1,19 +1,22 @@
 //! The host functions that compile and run a script's code.
 
-use rquickjs::{Object, Result, Value};
+use rquickjs::{Ctx, Object, Result, Value};
 
 use crate::Failure;
 use crate::arguments::Arguments;
 use crate::engine::Engine;
 use crate::quickjs::{self, Compiled, Goal};
 
+fn context_of<'js>(engine: &Engine<'js>, global: Option<Object<'js>>) -> Ctx<'js> {
+    global.and_then(|global| engine.contexts.borrow().get(&global).cloned()).unwrap_or_else(|| engine.ctx.clone())
+}
+
 pub fn evaluate<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
     let (global, first_line, timeout_ms): (Option<Object>, Option<i32>, Option<f64>) = match args.get(2)? {
         Some::<Object>(options) => (options.get("global")?, options.get("firstLine")?, options.get("timeoutMs")?),
         None => (None, None, None),
     };
-    let other = global.and_then(|global| engine.contexts.borrow().get(&global).cloned());
-    let ctx = other.as_ref().unwrap_or(&engine.ctx);
+    let ctx = &context_of(engine, global);
     let script = Compiled::new(ctx, args.source(0)?.as_bytes(), &args.text(1)?, first_line.unwrap_or(1), Goal::Script)?;
     let Some(timeout_ms) = timeout_ms else { return script.run() };
 
@@ -62,9 +65,9 @@ pub fn new_context<'js>(engine: &Engine<'js>, _: Arguments<'_, 'js>) -> Result<V
 
 /// QuickJS has no call to find a module by name, so a module of one line imports it.
 pub fn import_now<'js>(engine: &Engine<'js>, args: Arguments<'_, 'js>) -> Result<Value<'js>> {
+    let ctx = context_of(engine, args.get(1)?);
     engine.hooks.resolved.set(Some(args.text(0)?));
-    let importer =
-        Compiled::new(&engine.ctx, b"export * as namespace from ''", "node:internal/importer", 1, Goal::Module);
+    let importer = Compiled::new(&ctx, b"export * as namespace from ''", "node:internal/importer", 1, Goal::Module);
     engine.hooks.resolved.take();
     let (exports, evaluated) = importer?.import()?;
     engine.object([("namespace", exports.get("namespace")?), ("evaluated", evaluated)])

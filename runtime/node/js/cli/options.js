@@ -21,10 +21,10 @@ const WITH_VALUE = `eval require import conditions input-type env-file env-file-
   disable-warning title stack-trace-limit deskhand-run dns-result-order max-http-header-size`;
 const SWITCHES = `print check version help test enable-source-maps no-warnings trace-warnings no-deprecation
   trace-deprecation throw-deprecation pending-deprecation preserve-symlinks preserve-symlinks-main expose-gc
-  no-experimental-require-module no-experimental-detect-module`;
+  no-experimental-require-module no-experimental-detect-module experimental-vm-modules`;
 /** These tune V8, or turn on what is always on here. */
 const WITHOUT_EFFECT = `max-old-space-size max-semi-space-size stack-size harmony jitless no-opt trace-uncaught
-  experimental-vm-modules experimental-modules experimental-json-modules experimental-fetch experimental-require-module
+  experimental-modules experimental-json-modules experimental-fetch experimental-require-module
   experimental-detect-module experimental-import-meta-resolve experimental-top-level-await experimental-global-webcrypto
   experimental-strip-types experimental-transform-types experimental-test-module-mocks openssl-legacy-provider
   use-openssl-ca use-bundled-ca no-addons no-global-search-paths no-compilation-cache`;

@@ -1,12 +1,16 @@
 // V8's call sites, as `Error.prepareStackTrace` gets them and as a stack prints them.
 import host from '#host';
-import { firstLineShifts, sourceMaps } from './stack.js';
+import { firstLineShifts, sourceMaps, VIRTUAL_MARK } from './stack.js';
 
 /** @typedef {{ file: string | null, line: number | null, column: number | null }} Position */
 
 /** @param {NodeJS.CallSite} site @returns {Position} */
 function generatedPosition(site) {
-  const [file, line, column] = [site.getFileName() ?? null, site.getLineNumber(), site.getColumnNumber()];
+  const [file, line, column] = [
+    site.getFileName()?.split(VIRTUAL_MARK)[0] ?? null,
+    site.getLineNumber(),
+    site.getColumnNumber(),
+  ];
   // QuickJS counts the first line's columns from 0.
   const shift = file && line === 1 ? (firstLineShifts.get(file) ?? 0) - 1 : 0;
   return { file, line, column: column && Math.max(1, column - shift) };
@@ -29,7 +33,7 @@ class CallSite {
     return this.#position.file;
   }
   getScriptNameOrSourceURL() {
-    return this.#site.getFileName();
+    return this.#site.getFileName()?.split(VIRTUAL_MARK)[0];
   }
   getLineNumber() {
     return this.#position.line;

@@ -21,6 +21,14 @@ const typescript = () => host.builtin('internal/typescript');
 /** Names the facade through which `require` sees a module. */
 const REQUIRED = 'required:';
 
+/**
+ * @typedef {object} VirtualModule
+ * @property {(specifier: string, attributes: Attributes) => string} resolve
+ * @property {() => { source: string, meta: object }} [load] A script has none.
+ */
+
+/** The code whose imports `vm` answers for, by name. @type {Map<string, VirtualModule>} */
+export const virtualModules = new Map();
 /** Sources that a hook of `require` has changed. @type {Map<string, string>} */
 const givenSources = new Map();
 /** The sources of modules whose imports are yet to be resolved. @type {Map<string, string>} */
@@ -105,6 +113,8 @@ function refuseCycle(url) {
 /** @type {import('#host').Hooks['resolve']} */
 export function resolveImport(specifier, parent, attributes) {
   if (parent.startsWith(REQUIRED)) return specifier;
+  const virtual = virtualModules.get(parent);
+  if (virtual) return virtual.resolve(specifier, attributes ?? {});
   const url = resolveUrl(specifier, parent);
   refuseCycle(url);
   if (unlinked.has(parent)) noteImport(url, parent);
@@ -198,6 +208,8 @@ function loadFile(url) {
 
 /** @param {string} url */
 export function load(url) {
+  const virtual = virtualModules.get(url)?.load?.();
+  if (virtual) return virtual;
   const given = givenSources.get(url) ?? inlineSources.get(url);
   givenSources.delete(url);
   if (given !== undefined) return moduleOf(url, given);

@@ -18,9 +18,11 @@ function failIfUnfinished(allowed) {
   process.exitCode = 1;
 }
 
-/** What to give in place of each package that Jest loads. @type {Record<string, (load: () => any) => unknown>} */
+/** What to give in place of each package that Jest loads. @type {Record<string, (load: (request?: string) => any) => unknown>} */
 const ADAPTERS = {
   'unrs-resolver': () => ({ ResolverFactory }),
+  // Its main build is WebAssembly.
+  'es-module-lexer': (load) => ({ ...load('es-module-lexer/js'), init: Promise.resolve(), initSync() {} }),
   // Otherwise it has `find` list every installed file.
   'jest-haste-map'(load) {
     const exported = load();
@@ -57,7 +59,7 @@ export function main() {
     if (!adapted.has(request))
       adapted.set(
         request,
-        ADAPTERS[request](() => load(request, parent, isMain)),
+        ADAPTERS[request]((name = request) => load(name, parent, isMain)),
       );
     return adapted.get(request);
   };

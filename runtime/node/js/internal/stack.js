@@ -10,6 +10,9 @@ export const inlineSources = new Map();
 /** Errors of Node's own, whose stack shows their code though it is no part of their name. */
 export const showsCode = new WeakSet();
 
+/** With a number, it ends the name of a module of `vm`, as several may have one identifier. */
+export const VIRTUAL_MARK = '\u2063';
+
 /** QuickJS lists frames that V8 leaves out, so it is asked for a few more. */
 const SPARE_FRAMES = 6;
 const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError', 'URIError']);

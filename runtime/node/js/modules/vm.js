@@ -1,6 +1,7 @@
 import host from '#host';
 import { invalidType, outOfRange, unsupported } from '../internal/errors.js';
 import { localize } from '../internal/globals.js';
+import { state } from '../internal/lifecycle.js';
 import { addRealm } from '../internal/realms.js';
 import { firstLineShifts, installStackTraces } from '../internal/stack.js';
 import { noteLegacyRegExp } from '../loader/legacy-regexp.js';
@@ -16,6 +17,18 @@ const CONSOLE_METHODS = 'log info warn error debug trace dir table group groupEn
 
 /** @type {WeakMap<object, { global: object, sync?(): void }>} */
 const contexts = new WeakMap();
+
+/** @type {typeof import('../internal/vm-modules.js') | undefined} */
+const modules = state.options.has('--experimental-vm-modules') ? host.builtin('internal/vm-modules') : undefined;
+
+/** Has the caller's own function answer the `import()` of a script. @param {string} filename @param {any} options */
+function routeImports(filename, options) {
+  const find = options?.importModuleDynamically;
+  if (!modules || typeof find !== 'function') return;
+  /** @type {import('../internal/esm.js').VirtualModule['resolve']} */
+  const resolve = (specifier, attributes) => modules.dynamicImport(() => find(specifier, undefined, attributes));
+  host.builtin('internal/esm').virtualModules.set(filename, { resolve });
+}
 
 /** @param {string | Options | undefined} options @returns {Options} */
 function readOptions(options = {}) {
@@ -92,6 +105,7 @@ class Script {
     this.#code = `${code}`;
     const { filename = 'evalmachine.<anonymous>', lineOffset, columnOffset } = readOptions(options);
     this.#options = { filename, lineOffset, columnOffset };
+    routeImports(filename, options);
     host.checkSyntax(this.#code, filename, false);
     if (typeof options === 'object' && options.cachedData) this.cachedDataRejected = true;
   }
@@ -129,10 +143,16 @@ function compileFunction(code, parameters = [], options = {}) {
   const opening = `(function () { ${scopes}return function (${parameters.join(', ')}) {`;
   const wrapped = `${opening}${code.replace(/^#!/, '//')}\n}})`;
   const placed = { filename: filename || '<input>', lineOffset, columnOffset: columnOffset - opening.length };
+  routeImports(placed.filename, options);
   return evaluate(wrapped, placed, parsingContext).call(contextExtensions);
 }
 
 export default {
+  ...(modules && {
+    Module: modules.Module,
+    SourceTextModule: modules.SourceTextModule,
+    SyntheticModule: modules.SyntheticModule,
+  }),
   Script,
   constants,
   createContext,

@@ -6,6 +6,8 @@ import { App, Folder, launch, serve, serveSite } from '../support/index.mjs';
 
 const TAPE = 'tape@5.9.0';
 const TAP_COUNTS = /^# (tests|pass|fail|skipped) .*/gm;
+const VITEST = 'vitest@3.2.4 vite@6.3.5';
+const VITEST_COUNTS = /^ *(Test Files|Tests) .*/gm;
 const TYPESCRIPT = 'typescript@5.9.3 @types/node@20.19.43';
 const SOURCES = {
   'tsconfig.json':
@@ -29,9 +31,9 @@ const SUITES = {
   'process-warning': { shipped: '5.0.0', needs: '', run: 'node --test', counts: TAP_COUNTS },
   zod: {
     shipped: '3.25.76',
-    needs: 'vitest@3.2.4 vite@6.3.5',
+    needs: VITEST,
     run: 'vitest run src/v3',
-    counts: /^ *(Test Files|Tests) .*/gm,
+    counts: VITEST_COUNTS,
   },
   tsc: {
     files: { ...SOURCES, 'wrong.ts': `import { sum } from './sum';\nsum(1, process.argv[2]);\n` },
@@ -39,7 +41,24 @@ const SUITES = {
     run: 'tsc --noEmit',
     counts: /.*error TS\d+/g,
   },
-  prettier: { files: SOURCES, needs: 'prettier@3.10.3', run: 'prettier sum.ts', counts: /.+/g },
+  // What `tsc` suggests when TypeScript is a native program.
+  'tsc-6': {
+    files: { ...SOURCES, 'wrong.ts': `import { sum } from './sum';\nsum(1, '2');\n` },
+    needs: 'typescript@7.1.2',
+    run: 'npx -y -p typescript@6 tsc --noEmit',
+    counts: /.*error TS\d+/g,
+  },
+  'happy-dom': {
+    files: {
+      'page.test.jsx': `import { render, screen } from '@testing-library/react';
+        test.each(['Buy', 'Sell'])('%s', (name) => expect(render(<button>Buy</button>) && screen.getByText(name)).toMatchSnapshot());`,
+      'vitest.config.mjs': `export default { esbuild: { jsx: 'automatic' }, test: { globals: true, environment: 'happy-dom' } };`,
+    },
+    needs: `${VITEST} happy-dom@21.0.4 react@19.3.1 react-dom@19.3.1 @testing-library/react@16.3.3`,
+    run: 'vitest run',
+    counts: VITEST_COUNTS,
+  },
+  prettier: { files: SOURCES, needs: 'prettier@3.10.3', run: 'prettier sum.ts', counts: /^export .+/gm },
   'ts-jest': {
     files: {
       ...SOURCES,

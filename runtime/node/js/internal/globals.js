@@ -9,6 +9,7 @@ const SOURCES = {
   'internal/event-target': 'Event CustomEvent EventTarget AbortController AbortSignal',
   'internal/clone': 'structuredClone',
   'internal/messaging': 'MessageChannel MessagePort MessageEvent BroadcastChannel',
+  'internal/atomics': 'Atomics',
   'internal/blob': 'Blob File',
   'internal/fetch': 'fetch FormData Headers Request Response',
   'internal/intl': 'Intl',

@@ -19,6 +19,11 @@ const WORDINGS = [
     /^private class field '(.*)' does not exist$/,
     'Cannot read private member $1 from an object whose class did not declare it',
   ],
+  [
+    /^Could not find export '(.*)' in module '(.*)'$/s,
+    "The requested module '$2' does not provide an export named '$1'",
+  ],
+  [/^invalid BigInt literal$/, 'Cannot convert the text to a BigInt'],
   [/^BigInt division by zero$/, 'Division by zero'],
   [/^cannot convert symbol to (string|number)$/, 'Cannot convert a Symbol value to a $1'],
   [/^toPrimitive$/, 'Cannot convert object to primitive value'],
@@ -75,7 +80,9 @@ export function rewordAsV8(error, site) {
   const [sure, common] = [WORDINGS.find(matches), COMMON_WORDINGS.find(matches)];
   const found = sure ?? (common && !source().includes(message) ? common : undefined);
   const readOnly = READ_ONLY.exec(message);
+  const isBadPattern = error.name === 'SyntaxError' && site?.isNative() && site.getFunctionName() === 'RegExp';
   if (found) error.message = message.replace(...found);
+  else if (isBadPattern) error.message = `Invalid regular expression: ${message}`;
   else if (readOnly) error.message = assignmentFailure(readOnly[1], source());
 }
 

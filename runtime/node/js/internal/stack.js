@@ -15,7 +15,7 @@ export const VIRTUAL_MARK = '\u2063';
 
 /** QuickJS lists frames that V8 leaves out, so it is asked for a few more. */
 const SPARE_FRAMES = 6;
-const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError', 'URIError']);
+const ENGINE_ERRORS = /** @type {const} */ (['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
 const { defineProperty, getOwnPropertyDescriptor, hasOwn } = Object;
 const { toString } = Error.prototype;
 const { isError } = /** @type {any} */ (Error);

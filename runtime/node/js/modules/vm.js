@@ -44,9 +44,11 @@ function newGlobal() {
   // As in V8, a new context has a console that prints nothing.
   const console = Object.fromEntries(CONSOLE_METHODS.map((name) => [name, () => {}]));
   Object.defineProperty(global, 'console', { value: console, writable: true, configurable: true });
-  /** @param {unknown} value */
-  const set = (value) => Object.defineProperty(global, 'Intl', { value, writable: true, configurable: true });
-  Object.defineProperty(global, 'Intl', { get: () => Intl, set, configurable: true });
+  for (const [name, chunk] of Object.entries({ Intl: 'internal/intl', Atomics: 'internal/atomics' })) {
+    /** @param {unknown} value */
+    const set = (value) => Object.defineProperty(global, name, { value, writable: true, configurable: true });
+    Object.defineProperty(global, name, { get: () => host.builtin(chunk)[name], set, configurable: true });
+  }
   addRealm(global);
   return global;
 }

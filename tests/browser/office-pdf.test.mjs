@@ -35,7 +35,8 @@ test('every script copies as written, plain and bold, from fonts that are fetche
   for (const text of [pages(folder.path('all.pdf')).join(), await app.sh('office read all.pdf')]) {
     for (const sentence of SENTENCES) assert.equal(text.split(sentence).length - 1, 2, `${sentence} in ${text}`);
   }
-  assert.equal(fontsSent(app).length, [...app.site.files.keys()].filter((path) => path.endsWith('.ttf')).length);
+  // The other families are the viewer's.
+  assert.equal(fontsSent(app).length, [...app.site.files.keys()].filter((path) => /\/(Noto|IBM).*\.ttf$/.test(path)).length);
   assert(folder.bytes('all.pdf').length < 150_000, 'the fonts are not subset');
 });
 

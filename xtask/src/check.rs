@@ -1,5 +1,6 @@
 //! The stages of `cargo xtask test`.
 
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -75,6 +76,8 @@ fn browser(repo: &Repo, tools: &mut Tools, mode: Mode, word: &str) -> Result<()>
     crate::prepare_browser(repo, tools, mode)?;
     let mut node = tools.command("node");
     node.args(["--test", "--test-reporter=spec", &format!("--test-timeout={FILE_TIMEOUT_MS}")]);
+    // Node would leave one core idle, which on a small machine is half of them.
+    node.arg(format!("--test-concurrency={}", thread::available_parallelism().map_or(1, usize::from)));
     if mode == Mode::Quick {
         // Tells the test of the size budget that this build is not held to it.
         node.env("DESKHAND_QUICK", "1");

@@ -26,7 +26,8 @@ impl Tool for Bash {
     const EFFECT: Effect = Effect::Executes;
     const ABOUT: &str = "Run a Bash script. The directory, variables and functions carry over to the next call. It has \
         gawk, sed, grep, rg, jq, find, diff, patch, tar, zip and the GNU utilities, node, npm, npx, read-only git, curl (the \
-        user is asked about each site), and `office` for tables, XLSX, DOCX, PPTX and PDF. There is no Python.";
+        user is asked about each site), and `office` for tables, XLSX, DOCX, PPTX and PDF. There is no Python. \
+        Node has no servers, native addons or WebAssembly, and is slow: give tests, tsc and lint a timeout of 900.";
 
     fn parameters() -> Value {
         json!({"type": "object", "required": ["script"], "properties": {

@@ -98,6 +98,7 @@ fn name_start(text: &str, is_known: &dyn Fn(&str) -> bool) -> Option<usize> {
 
 /// `gap` is the text since the last file's name, of which `carried` was said.
 fn said(sentence: &str, start: usize, end: usize, gap: &str, carried: Option<Said>) -> Said {
+    let gap = &without_asides(gap);
     let clause = last_part(&sentence[..start], &[" but ", " so ", "但"]);
     let after: Vec<_> = words(&sentence[end..]).take(4).collect();
     let predicate =
@@ -125,6 +126,13 @@ fn said(sentence: &str, start: usize, end: usize, gap: &str, carried: Option<Sai
             _ => Said::Nothing,
         }),
     }
+}
+
+/// A verb in brackets, as in "a.js (a variable removed) and b.js", is not about the next file.
+fn without_asides(text: &str) -> String {
+    text.split(['(', '（']).enumerate().fold(String::new(), |kept, (number, part)| {
+        kept + " " + part.split_once([')', '）']).filter(|_| number > 0).map_or(part, |(_, after)| after)
+    })
 }
 
 fn last_part<'a>(text: &'a str, breaks: &[&str]) -> &'a str {
@@ -200,6 +208,7 @@ mod tests {
             "I made these files:\n- a.xlsx: totals of sales.csv\n- b.docx",
             &[("a.xlsx", Made), ("sales.csv", Exists), ("b.docx", Made)],
         );
+        check("Fixed a.ts (unused variable removed) and b.tsx.", &[("a.ts", Changed), ("b.tsx", Changed)]);
         check("I renamed a.txt to b.txt.", &[("a.txt", Nothing), ("b.txt", Exists)]);
         check("I removed the duplicates from sales.csv.", &[("sales.csv", Exists)]);
         check(

@@ -106,7 +106,9 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
         (Verdict::Passed, None) => return report.holds(Message::new("evidence-tests-pass").detail(command), None),
         (Verdict::Passed, Some(file)) => (
             Message::new("evidence-tests-stale").with("path", file),
-            format!("You changed {file} after the last test run. Run the tests again."),
+            format!(
+                "You changed {file} after the last test run, or may have. Run the tests again, as a call's last command."
+            ),
         ),
         (Verdict::Failed, _) => {
             (Message::new("evidence-tests-failed"), format!("The last test run, `{command}`, failed."))
@@ -178,6 +180,9 @@ mod tests {
     fn a_write_in_the_same_script_counts_only_if_it_can_come_later() {
         let is_stale = |script, file| after(script, true, "", &[file]).changed.is_some();
         assert!(!is_stale("sed -i s/a/b/ a.js && npm test 2>&1 | tail -5 >/tmp/log; git diff", "a.js"));
+        assert!(!is_stale("sed -i s/a/b/ a.js; time npm test; time npm run lint; npx tsc --noEmit", "a.js"));
+        assert!(is_stale("sed -i s/a/b/ a.js; npm test; npm run lint -- --fix", "a.js"));
+        assert!(is_stale("npm test; npm run lint", "a.js"));
         assert!(is_stale("npm test && sed -i s/a/b/ a.js", "a.js"));
         assert!(is_stale("npm test && cat >a.js <<E\nx\nE", "a.js"));
         assert!(!is_stale("npm test && npx eslint --cache .", "node_modules/.cache/x"));

@@ -14,6 +14,7 @@ const TESTERS: &str = "if elif while until !";
 const VALUED_OPTIONS: &str = "-w --workspace --prefix -C --dir --cwd --filter -F --require --import --loader";
 const READERS: &str = "echo printf cat head tail grep rg wc sort uniq cut tr ls git diff jq true : false exit cd pwd \
     test [ [[ fi done";
+const CHECKERS: &str = "lint typecheck type-check types check format:check tsc eslint prettier";
 
 pub struct Run {
     pub command: String,
@@ -57,21 +58,33 @@ impl Run {
             let found = text.split_once("${PIPESTATUS[0]}").or(text.split_once("$?").filter(|_| keeps_status));
             found.map(|(label, _)| label.into())
         });
+        // A project's `lint` may fix files, so it is passed over only if something earlier explains a change.
+        let has_edited = before.iter().any(|earlier| earlier.may_write() && !earlier.is_check());
         Some(Self {
             command: run.words.join(" "),
             failure_shows: keeps_status && (is_chain || exits_on_error && rest[0].then == ";"),
             is_last: after.is_empty() || keeps_status && rest.len() == 1,
             is_only_run: !before.iter().any(|command| runs_tests(&command.words)),
             status_label,
-            may_write_afterwards: after.iter().any(Command::may_write),
+            may_write_afterwards: after.iter().any(|later| later.may_write() && !(has_edited && later.is_check())),
         })
     }
 }
 
 impl Command {
     fn name(&self) -> &str {
-        let is_name = |word: &&String| !is_in(word, "then else do") && !is_in(word, TESTERS) && !word.contains('=');
+        let is_name =
+            |word: &&String| !is_in(word, "then else do time") && !is_in(word, TESTERS) && !word.contains('=');
         self.words.iter().find(is_name).map_or(":", |word| word)
+    }
+
+    fn is_check(&self) -> bool {
+        let is_lead =
+            |word: &&String| word.starts_with('-') || is_in(word, WRAPPERS) || is_in(word, "npm yarn pnpm run");
+        let fixes = self.words.iter().any(|word| is_in(word, "--fix --write -w"));
+        !self.writes_project
+            && !fixes
+            && self.words.iter().find(|word| !is_lead(word)).is_some_and(|word| is_in(word, CHECKERS))
     }
 
     fn may_write(&self) -> bool {

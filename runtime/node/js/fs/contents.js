@@ -3,6 +3,8 @@
 import host from '#host';
 
 const MOST_GATHERED = 1 << 20;
+/** So a script that logs a few lines and then hangs loses none when it is ended. */
+const APPENDS_SAVED_AT_ONCE = 100;
 const direct = { call: host.call, start: host.start, wait: host.wait, exit: host.exit };
 
 /** @type {Set<Contents>} */
@@ -10,7 +12,11 @@ const unsaved = new Set();
 /** @type {Map<string, Contents>} */
 const open = new Map();
 
+/** Appends to one file, until the host is asked for anything else. @type {{ contents: Contents, count: number } | undefined} */
+let appending;
+
 function saveAll() {
+  appending = undefined;
   Object.assign(host, direct);
   for (const contents of unsaved) contents.save();
 }
@@ -59,6 +65,18 @@ export class Contents {
     open.set(path, contents);
     contents.retain();
     return contents;
+  }
+
+  /**
+   * Appends to a file that is not open. The rest of a long run of appends is gathered.
+   * @param {string} path @param {Uint8Array} bytes @param {() => void} appendNow
+   */
+  static append(path, bytes, appendNow) {
+    const run = appending?.contents.path === path ? appending : { contents: new Contents(path), count: 0 };
+    if (run.count++ >= APPENDS_SAVED_AT_ONCE && !open.has(path)) return run.contents.write(undefined, bytes);
+    appendNow();
+    appending = run;
+    Object.assign(host, savingFirst);
   }
 
   /** Removes or replaces a path. Those who have it open keep its bytes. @param {string} path @param {() => void} remove */

@@ -5,6 +5,7 @@ import { bytesOfView, checkInteger, toBytes } from '../internal/arguments.js';
 import { encodingNamed } from '../internal/encodings.js';
 import { invalidType, outOfRange } from '../internal/errors.js';
 import { fileError } from '../internal/system-errors.js';
+import { Contents } from './contents.js';
 import { OpenFile, close, deviceAt, open, opened } from './open.js';
 import { Place, optionsOf } from './place.js';
 
@@ -100,8 +101,9 @@ function writeBytes(file, data, options, usualFlag) {
   const bytes = toBytes(data, 'data', encoding);
   const isPlain = typeof file !== 'number' && (flag === 'w' || flag === 'a') && mode === undefined;
   const place = isPlain && process.umask() === 0o22 ? new Place(file, 'open') : undefined;
-  if (place && !deviceAt(place.absolute)) place.call(flag === 'w' ? 'write' : 'append', bytes);
-  else withDescriptor(file, flag, mode, (fd) => opened(fd, 'write').write(bytes));
+  if (!place || deviceAt(place.absolute)) withDescriptor(file, flag, mode, (fd) => opened(fd, 'write').write(bytes));
+  else if (flag === 'w') place.call('write', bytes);
+  else Contents.append(place.absolute, bytes, () => place.call('append', bytes));
 }
 
 /** @param {unknown} file @param {unknown} data @param {unknown} [options] */

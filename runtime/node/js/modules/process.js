@@ -140,7 +140,8 @@ Object.assign(process, measures, {
   },
   /** @param {unknown} _ @param {string} path */
   dlopen(_, path) {
-    const error = unsupported(`The native addon ${path}`, 'Use a package that is written in JavaScript.');
+    const advice = 'Use a package that is written in JavaScript, or ask the user to run this on their computer.';
+    const error = unsupported(`The native addon ${path}`, advice);
     throw Object.assign(error, { code: 'ERR_DLOPEN_FAILED' });
   },
 });

@@ -95,10 +95,9 @@ async fn by_name(
         (Some(_), _) if call.tool == Tool::Pnpm => return Ok(("workspace:^".into(), "workspace:^".into())),
         (Some(package), _) => package.into(),
         (None, Some(tag)) => sources.published(&real_name, &Wanted::Tag(tag.into())).await?,
-        (None, None) => sources
-            .published(&real_name, &wanted)
-            .await
-            .map_err(|error| error.with_line(&format!("{name}@{text} was asked for")))?,
+        (None, None) => sources.published(&real_name, &wanted).await.map_err(|error| {
+            error.with_line(&format!("{} was asked for", format!("{name}@{text}").trim_end_matches('@')))
+        })?,
     };
     let Some(version) = &package.version else { return Ok(("*".into(), "*".into())) };
     let prefix = if call.config.is_on("save-exact") { "" } else { call.config.get("save-prefix").unwrap_or("^") };

@@ -1,5 +1,6 @@
 // Shows an error with its diff and the lines of source around it.
 import { relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { readText } from '../../loader/text.js';
 import { isFile } from '../../runners/resolver.js';
 
@@ -33,5 +34,5 @@ export function showProblem({ name = 'Unknown Error', message, stack, diff, caus
     ];
   });
   const causes = cause?.message ? ['', `Caused by: ${showProblem(cause, project)}`] : [];
-  return [`${name}: ${message}`, ...(diff ? ['', diff, ''] : []), ...frames, ...causes].join('\n');
+  return [`${name}: ${message}`, ...(diff ? ['', process.stdout.isTTY ? diff : stripVTControlCharacters(diff), ''] : []), ...frames, ...causes].join('\n');
 }

@@ -34,7 +34,7 @@ impl Wanted {
             return Some(Self::Any);
         }
         let is_tag = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.!~*'()".contains(&byte));
-        Range::parse(text).ok().map(Self::Range).or_else(|| is_tag.then(|| Self::Tag(text.into())))
+        Range::parse(respelled(text)).ok().map(Self::Range).or_else(|| is_tag.then(|| Self::Tag(text.into())))
     }
 
     /// A tag moves, so it stays content with the version that it once gave.
@@ -44,6 +44,16 @@ impl Wanted {
             Self::Any | Self::Tag(_) => true,
         }
     }
+}
+
+/// npm reads `~=1.2` as `~1.2`, and has no version above `*`, just as none is below it. The library differs on both.
+fn respelled(range: &str) -> String {
+    let range = range.replace("~=", "~").replace("^=", "^");
+    let is_wildcard = |rest: &str| rest.trim_start().starts_with(['*', 'x', 'X']);
+    range
+        .char_indices()
+        .map(|(at, sign)| if sign == '>' && is_wildcard(&range[at + 1..]) { '<' } else { sign })
+        .collect()
 }
 
 impl Spec {

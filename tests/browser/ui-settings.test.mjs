@@ -150,3 +150,11 @@ test('a removed project leaves its folder and the list', async (t) => {
   assert.match(await page.getByRole('listitem').textContent(), /Sample sales/);
   assert.deepEqual(folder.contents(), { 'a.txt': 'kept' });
 });
+
+test('a command typed in full comes before those that only contain its name', async (t) => {
+  const app = await start(t);
+  const { page } = app;
+  await app.openNew();
+  await command(page, 'Settings');
+  await page.getByRole('dialog', { name: 'Settings', exact: true }).waitFor();
+});

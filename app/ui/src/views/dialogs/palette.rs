@@ -101,6 +101,9 @@ impl Entries {
     fn keep_matching(&mut self, query: &str) {
         let query = query.to_lowercase();
         self.0.retain(|(choice, _)| query.split_whitespace().all(|word| choice.label.to_lowercase().contains(word)));
+        if let Some(exact) = self.0.iter().position(|(choice, _)| choice.label.to_lowercase() == query.trim()) {
+            self.0[..=exact].rotate_right(1);
+        }
     }
 
     fn add_project_actions(&mut self, app: &State) {

@@ -53,11 +53,17 @@ async function printFileAccess(browser) {
 }
 
 function printSizes() {
-  printHeader('File', 'Bytes', 'With Brotli');
+  printHeader('Part, with its scripts and data', 'Bytes', 'With Brotli');
+  /** @type {Map<string, number[]>} */
+  const parts = new Map();
   // Compressing the fonts would take minutes.
-  for (const [path, bytes] of [...files].filter(([path]) => /^\/assets\/.*(?<!\.ttf)$/.test(path)).sort()) {
-    printRow(path.replace(/^.*\/|-\w+/g, ''), whole(bytes.length), whole(brotliSize(bytes)));
+  for (const [path, bytes] of [...files].filter(([path]) => !path.endsWith('.ttf'))) {
+    const part = /^\/assets\/(node-esbuild|viewer-ooxml|viewer-pdfjs|[a-z]+)-/.exec(path)?.[1];
+    if (!part) continue;
+    const [plain, compressed] = parts.get(part) ?? [0, 0];
+    parts.set(part, [plain + bytes.length, compressed + brotliSize(bytes)]);
   }
+  for (const [part, sizes] of [...parts].sort()) printRow(part, ...sizes.map(whole));
 }
 
 /** @param {BrowserContext} browser */

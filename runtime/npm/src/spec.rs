@@ -48,7 +48,7 @@ impl Wanted {
 
 /// npm reads `~=1.2` as `~1.2`, and has no version above `*`, just as none is below it. The library differs on both.
 fn respelled(range: &str) -> String {
-    let range = range.replace("~=", "~").replace("^=", "^");
+    let range = range.replace("~>", "~").replace("~=", "~").replace("^=", "^");
     let is_wildcard = |rest: &str| rest.trim_start().starts_with(['*', 'x', 'X']);
     range
         .char_indices()

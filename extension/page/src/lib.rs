@@ -1,0 +1,11 @@
+//! A web page as the model is shown it. It names no browser API: a [`Page`] is parsed from the browser's snapshot.
+
+pub mod control;
+mod dom;
+mod names;
+mod roles;
+pub mod rows;
+pub mod snapshot;
+pub mod text;
+
+pub use dom::{Frame, Id, Node, Page, Rect, tidy};

@@ -60,6 +60,8 @@ pub struct Task {
     pub words: Vec<String>,
     /// For calls of the scripting API, whose addresses all count as composed.
     pub is_scripted: bool,
+    /// Whether the app will get a second opinion if [`WorkResult::wants_opinion`] asks for one.
+    pub can_consult: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -140,6 +140,8 @@ pub struct WorkResult {
     pub submissions: Vec<Submission>,
     /// Origins at which the user has refused something in this task.
     pub refused_sites: Vec<String>,
+    /// Nothing was done, since sensitive actions are not `meant_for` this origin. The app sends the call again.
+    pub wants_opinion: Option<String>,
 }
 
 impl Default for WorkResult {
@@ -155,6 +157,7 @@ impl Default for WorkResult {
             screenshot: None,
             submissions: Vec::new(),
             refused_sites: Vec::new(),
+            wants_opinion: None,
         }
     }
 }

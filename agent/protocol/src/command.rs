@@ -84,6 +84,13 @@ pub enum Command {
         args: serde_json::Value,
     },
 
+    /// Answers [`Update::ToExtension`]. It needs no open project, and never waits behind another command.
+    FromExtension {
+        id: String,
+        /// The JSON of the bridge's `FromExtension::Reply`, or `None` if the extension is missing or cannot be reached.
+        reply: Option<String>,
+    },
+
     /// `Exited`. Runs a line of the user's terminal, whose output comes as [`Update::Printed`].
     Terminal {
         script: String,
@@ -209,4 +216,10 @@ pub enum Update {
     Files,
     /// News that belongs to no command, such as an apply that was finished after a crash.
     Notice(Message),
+    /// For the page to pass on, since a worker cannot reach the extension. [`Command::FromExtension`] answers it.
+    ToExtension {
+        id: String,
+        /// The JSON of the bridge's `Request`.
+        request: String,
+    },
 }

@@ -36,6 +36,8 @@ pub enum Remedy {
     GrantAccess,
     /// Open the changes panel.
     ReviewChanges,
+    /// Open the settings that offer the browser extension.
+    InstallExtension,
 }
 
 impl Message {

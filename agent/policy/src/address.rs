@@ -1,9 +1,12 @@
 //! Web addresses, read as the browser will read them.
 
 use std::fmt;
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use url::{Host, Url};
+
+use crate::text::is_invisible;
 
 /// An HTTP or HTTPS address in its normal form, which is the one to show and the one to fetch.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +42,44 @@ impl Address {
         self.0.scheme()
     }
 
+    /// In lower-case ASCII, without a port or trailing dots. An IPv6 address keeps its brackets.
+    pub fn host(&self) -> String {
+        self.0.host_str().unwrap_or_default().trim_end_matches('.').into()
+    }
+
+    /// The port that a request goes to, stated or not.
+    pub(crate) fn port(&self) -> u16 {
+        self.0.port_or_known_default().unwrap_or_default()
+    }
+
+    pub(crate) fn url(&self) -> &Url {
+        &self.0
+    }
+
+    /// The query as a person would read it.
+    pub fn query(&self) -> Option<String> {
+        let query = self.0.query().filter(|query| !query.is_empty())?;
+        let decoded = percent_decode_str(query).decode_utf8_lossy();
+        // Decoded, these would hide or reorder what is shown.
+        let show = |letter: char| match letter.is_control() || is_invisible(letter) {
+            true => percent_encode(letter.to_string().as_bytes(), NON_ALPHANUMERIC).to_string(),
+            false => letter.to_string(),
+        };
+        Some(decoded.chars().map(show).collect())
+    }
+
+    /// Whether it has no path and no query.
+    pub fn is_root(&self) -> bool {
+        self.0.path() == "/" && self.0.query().is_none_or(str::is_empty)
+    }
+
+    /// Whether `other` has the same origin, or differs only by `www.` or by a move from HTTP up to HTTPS.
+    pub fn is_same_site(&self, other: &Self) -> bool {
+        let is_upgrade = self.scheme() == "http" && self.0.port().is_none() && other.0.port().is_none();
+        without_www(&self.host()) == without_www(&other.host())
+            && (is_upgrade || (self.scheme() == other.scheme() && self.port() == other.port()))
+    }
+
     /// Whether it is at or below the path of `base`, on the same site.
     pub fn is_within(&self, base: &Self) -> bool {
         // Some servers decode a path before they resolve its dots.
@@ -66,6 +107,26 @@ impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }
+}
+
+/// Whether an IP address, as a browser reports a server's, is on this computer or its network.
+pub fn is_local_ip(text: &str) -> bool {
+    let bare = text.trim().trim_start_matches('[').split([']', '%']).next().unwrap_or_default();
+    match bare.parse() {
+        Ok(IpAddr::V4(ip)) => is_local_v4(ip),
+        Ok(IpAddr::V6(ip)) => is_local_v6(ip),
+        Err(_) => matches!(Host::parse(bare), Ok(Host::Ipv4(ip)) if is_local_v4(ip)),
+    }
+}
+
+/// `www.com` is a site of its own, so a name of two parts is kept whole.
+pub(crate) fn without_www(host: &str) -> &str {
+    host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(host)
+}
+
+/// Whether `host` is `domain` or a subdomain of it.
+pub(crate) fn is_under(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 
 fn is_local_v4(ip: Ipv4Addr) -> bool {

@@ -1,0 +1,3 @@
+mod html;
+mod rows;
+mod text;

@@ -6,8 +6,8 @@ export default defineConfig([
   globalIgnores(['dist', 'target']),
   js.configs.recommended,
   {
-    // Tests run in Node and hand functions to the page.
-    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    // Tests run in Node and hand functions to the page and the extension.
+    languageOptions: { globals: { ...globals.node, ...globals.browser, chrome: 'readonly' } },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
 ]);

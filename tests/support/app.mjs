@@ -27,7 +27,7 @@ export function useApp(environment) {
   after(async () => (await browser)?.close());
   /** @param {import('node:test').TestContext} test */
   return async (test, { acceptNotice = true } = {}) => {
-    const context = await (browser ??= launch(environment));
+    const context = await (browser ??= launch({ environment }));
     const site = await serveSite();
     const app = new App(await context.newPage(), site);
     test.after(async () => {
@@ -41,12 +41,15 @@ export function useApp(environment) {
 }
 
 /**
- * Resolves once `condition` holds.
- * @param {() => unknown} condition
+ * Resolves to what `condition` gives, once that is truthy.
+ * @template T
+ * @param {() => T | Promise<T>} condition
  */
 export async function until(condition) {
   const deadline = Date.now() + PATIENCE_MS;
-  while (!(await condition())) {
+  for (;;) {
+    const found = await condition();
+    if (found) return found;
     assert(Date.now() < deadline, `this never became true: ${condition}`);
     await sleep(10);
   }

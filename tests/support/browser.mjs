@@ -25,16 +25,22 @@ const FLAGS = [
   '--disable-component-update',
   '--disable-sync',
   '--no-first-run',
-  // No test can reach beyond this computer, whatever address the app is given.
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
 /**
- * Starts Chromium in a fresh profile.
- * @param {Record<string, string>} [environment] Variables to add to its environment.
+ * @typedef {object} LaunchOptions
+ * @property {Record<string, string>} [environment] Variables to add to the browser's environment.
+ * @property {string} [extension] The folder of an extension to load, or several with commas between.
+ * @property {boolean} [exampleHosts] Whether every name that ends in `.example` leads to 127.0.0.1.
+ * @property {string[]} [flags] More of Chromium's flags.
  */
-export function launch(environment) {
+
+/**
+ * The flags and the fresh profile of a test's browser, also for a test that starts Chromium without Playwright.
+ * @param {LaunchOptions} [options]
+ */
+export function browserSetup({ extension, exampleHosts, flags = [] } = {}) {
   const profile = scratch('profile');
   // Nobody can answer a prompt in a headless browser. The read guard keeps a stored handle usable after a reload.
   const loopback = { 'http://127.0.0.1:*,*': { setting: 1 }, 'http://localhost:*,*': { setting: 1 } };
@@ -42,8 +48,24 @@ export function launch(environment) {
   mkdirSync(join(profile, 'Default'));
   const preferences = { profile: { content_settings: { exceptions } } };
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
-  const env = { ...process.env, ...environment };
-  return chromium.launchPersistentContext(profile, { executablePath: required('chromium'), args: FLAGS, env });
+  // No test can reach beyond this computer, whatever address the app is given.
+  const hosts = `${exampleHosts ? 'MAP *.example 127.0.0.1, ' : ''}MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1`;
+  const loading = extension ? [`--load-extension=${extension}`] : [];
+  return { profile, args: [...FLAGS, ...loading, ...flags, `--host-resolver-rules=${hosts}`] };
+}
+
+/**
+ * Starts Chromium in a fresh profile.
+ * @param {LaunchOptions} [options]
+ */
+export function launch(options = {}) {
+  const { profile, args } = browserSetup(options);
+  return chromium.launchPersistentContext(profile, {
+    executablePath: required('chromium'),
+    args,
+    env: { ...process.env, ...options.environment },
+    ignoreDefaultArgs: options.extension ? ['--disable-extensions'] : [],
+  });
 }
 
 /**

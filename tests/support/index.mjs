@@ -1,6 +1,8 @@
 export { App, until, useApp } from './app.mjs';
 export { nativeBash } from './bash.mjs';
-export { grantFolder, launch } from './browser.mjs';
+export { browserSetup, grantFolder, launch } from './browser.mjs';
+export { EXTENSION, EXTENSION_ID, useExtension } from './extension.mjs';
+export { serveFixtures } from './fixtures.mjs';
 export { Folder } from './folder.mjs';
 export { convert, documentText, printedPages, workbookCsv } from './libreoffice.mjs';
 export { FORMATS, KEY, serveModel, SIDE_REPLY } from './model.mjs';

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { brotliCompressSync } from 'node:zlib';
 import { serve } from './server.mjs';
 
-const SITE = resolve(process.env.DESKHAND_SITE || fileURLToPath(new URL('../../dist/site', import.meta.url)));
+export const SITE = resolve(process.env.DESKHAND_SITE || fileURLToPath(new URL('../../dist/site', import.meta.url)));
 const REPORT_PATH = '/csp-report';
 
 /** @type {Record<string, string>} */

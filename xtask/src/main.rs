@@ -25,7 +25,8 @@ const HELP: &str = "\
 Usage: cargo xtask TASK
 
   run   [--quick] [--port N]     Build the app and serve it on this computer
-  dist  [--quick] [--out DIR]    Write the site to DIR (default: dist/site)
+  dist  [--quick] [--out DIR]    Write the site to DIR (default: dist/site), and the extension beside it
+        [--only-extension]       Write just the extension
   test  [--quick] [STAGE]        Run every check, or one stage of them:
             format                 rustfmt
             clippy                 Clippy, for this computer and for wasm
@@ -36,7 +37,7 @@ Usage: cargo xtask TASK
   llama [--quick]                Test the app against a real llama-server (needs micromamba)
 
 Each task installs what it needs, or prints the command that does.
---quick leaves the page and the engine unoptimised, so that an edit builds much sooner.
+--quick leaves the page, the engine and the extension unoptimised, so that an edit builds much sooner.
 ";
 
 fn main() -> ExitCode {
@@ -69,8 +70,9 @@ fn run(mut args: Arguments) -> Result<()> {
         }
         "dist" => {
             let out: Option<PathBuf> = args.opt_value_from_str("--out")?;
+            let build = if args.contains("--only-extension") { dist::build_extension } else { dist::build };
             refuse_rest(args)?;
-            dist::build(&repo, &mut tools, mode, &out.unwrap_or_else(|| repo.site()))
+            build(&repo, &mut tools, mode, &out.unwrap_or_else(|| repo.site()))
         }
         "test" => {
             let stage = args.subcommand()?;

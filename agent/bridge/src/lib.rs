@@ -13,7 +13,7 @@ pub use verbs::*;
 pub const VERSION: u32 = 1;
 
 /// It follows from the `key` in the manifest.
-pub const EXTENSION_ID: &str = "";
+pub const EXTENSION_ID: &str = "bfnocfnccnfkmcncmodelgkefjhbmjlp";
 
 /// The files of one request or reply, before Base64. A port refuses a message over 64 MiB.
 pub const MAX_FILE_BYTES: usize = 40 << 20;

@@ -46,6 +46,7 @@ size-megabytes = { $whole }.{ $tenth } MB
 
 grant-access = Grant access again
 read-data-notice = Where your data goes
+remedy-extension = Set up the extension
 remedy-model-settings = Model settings
 review-changes = Review changes
 
@@ -131,6 +132,7 @@ start-title = What needs doing in { $name }?
 start-read-only = Deskhand can read and answer here, but cannot change anything.
 start-review = Deskhand works on a draft. Your files change only when you apply it.
 start-auto = Deskhand saves its changes as it goes. You can undo them afterwards.
+start-extension = Add the extension to work on websites too
 start-add-files = Add files to this project
 suggestions = Suggested tasks
 task-totals = Total these by region; give me a workbook and a one-page Word summary
@@ -347,6 +349,7 @@ remove-project-browser = Its files and conversations exist only in this browser,
 
 tab-model = Model
 tab-side-model = Side model
+tab-browser = Browser
 tab-general = General
 side-model-note = Optional. A cheaper model for small jobs, such as naming conversations.
 provider = Provider
@@ -400,8 +403,45 @@ settings-export = Export
 settings-import = Import
 settings-file-hint = Take your settings to another browser. API keys are never exported.
 
+## The Browser tab of Settings
+
+extension-looking = Looking for the extension…
+extension-missing = The extension is not installed
+extension-missing-note = With it, Deskhand reads sites, fills in forms and downloads files in your own Chrome or Edge, where you are already signed in. It asks before it pays, sends or deletes.
+extension-unpaired = The extension is installed
+extension-unpaired-note = Pair it, so that it takes requests from this address and no other.
+extension-pair = Pair
+extension-pairing = Waiting for your answer
+extension-pairing-note = The extension asks in a window of its own.
+extension-paired = The extension is paired
+extension-version = Version { $version }
+extension-settings = Extension settings
+extension-settings-failed = The extension did not open its settings.
+extension-elsewhere = The extension is paired with another address
+extension-elsewhere-note = Right-click its icon in the toolbar, choose Options and press Unpair. Then pair it here.
+extension-outdated = The extension is too old for this app
+extension-outdated-note = Update it. Your settings and the pairing are kept.
+extension-works = Works in your browser
+extension-works-note = It reads sites, fills in forms and downloads files, where you are already signed in.
+extension-asks = Asks before what cannot be undone
+extension-asks-note = Paying, sending, deleting and opening a site that you did not name all wait for your yes.
+extension-keys = Shares your key between tabs
+extension-keys-note = A new Deskhand tab borrows it, until the browser closes.
+extension-install = Install it in Chrome or Edge
+extension-update = Update it
+extension-unzip = Download the extension, and unzip it into a folder that you will keep.
+extension-unzip-over = Download the new version, and unzip it over the extension’s folder.
+extension-download = Download the zip
+extension-open-page = Paste this address into a new tab, and switch on Developer mode there.
+extension-copy-address = Copy the address
+extension-load = Press “Load unpacked” and choose the folder. Then reload this page.
+extension-load-again = Press Reload on Deskhand’s entry there. Then reload this page.
+extension-reload = Reload this page
+extension-update-hint = To update, unzip the new version over the same folder and press Reload on the browser’s extensions page. Removing the extension erases its settings.
+
 ## Command palette
 
+palette-extension = Browser extension
 palette = Commands
 palette-keys = Ctrl K
 palette-keys-apple = ⌘ K

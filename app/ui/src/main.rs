@@ -17,7 +17,7 @@ fn main() {
     }
     yew::Renderer::<views::App>::new().render();
     wasm_bindgen_futures::spawn_local(async {
-        actions::projects::return_to_last().await;
+        futures::future::join(actions::extension::start(), actions::projects::return_to_last()).await;
         scripting::install();
     });
 }

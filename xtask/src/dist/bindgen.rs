@@ -10,8 +10,8 @@ use xxhash_rust::xxh64::xxh64;
 
 use crate::repo;
 
-/// Enough for the six modules of a quick and a release build, and some edits between the two.
-const CACHED_MODULES: usize = 24;
+/// Enough for the eight modules of a quick and a release build, and some edits between the two.
+const CACHED_MODULES: usize = 32;
 
 pub struct Module {
     pub glue: String,
@@ -42,6 +42,12 @@ pub fn generate(input: &[u8], keep_names: bool, cache: &Path) -> Result<Module> 
     let wasm = repo::read(&entry.join("module_bg.wasm"))?;
     drop_least_used(cache)?;
     Ok(Module { glue, wasm })
+}
+
+/// The line that makes a module's glue start it.
+pub fn start(wasm_url: &str) -> String {
+    // A rejected promise stays inside a worker; `reportError` raises an error event on its `Worker`.
+    format!("\n__wbg_init({{ module_or_path: '{wasm_url}' }}).catch((error) => reportError(error));\n")
 }
 
 /// The site ships one script for each module, so the JavaScript that a crate brings along goes into the glue.

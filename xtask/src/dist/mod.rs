@@ -1,10 +1,12 @@
-//! Builds the static site.
+//! Builds the static site and the extension.
 
 mod bindgen;
 mod compile;
+mod extension;
 mod fonts;
 mod licences;
 mod node;
+mod output;
 mod patches;
 mod registry;
 mod site;
@@ -28,16 +30,24 @@ pub enum Mode {
     Quick,
 }
 
+impl Mode {
+    fn page_profile(self) -> &'static str {
+        if self == Self::Quick { "page-quick" } else { "page" }
+    }
+}
+
 /// Each program that runs in a worker of its own, from the package `NAME-worker`, and its cargo profile.
 const PROGRAMS: [(&str, &str); 4] = [("shell", "shell"), ("node", "node"), ("office", "programs"), ("pdf", "pdf")];
 const TEMPLATES: [&str; 2] = ["index.html", "404.html"];
 
+/// Writes the site to `out`, and the extension beside it.
 pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<()> {
-    site::check_replaceable(out)?;
+    output::check_replaceable(out, output::SITE)?;
+    let extension_out = extension::folder_beside(out)?;
     tools.need_wasm()?;
     tools.need_clang()?;
     tools.need_npm_packages()?;
-    let page = if mode == Mode::Quick { "page-quick" } else { "page" };
+    let page = mode.page_profile();
     let mut site = Site::default();
     let font_addresses = fonts::add(repo, &mut site)?;
     let viewer = viewer::add(repo, &mut site, &font_addresses)?;
@@ -47,7 +57,7 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
     let cache = repo.cache.join("bindgen");
     // One cargo call for each package, since packages that are built together get each other's features.
     let mut module = |name: &str, package: &str, profile: &str| {
-        let mut wasm = compile::binary(tools, package, profile, &registry)?;
+        let mut wasm = compile::binary(tools, package, None, profile, &registry)?;
         if name == "node" {
             wasm = stacks::chain(repo, &mut site, &wasm)?;
         }
@@ -80,9 +90,18 @@ pub fn build(repo: &Repo, tools: &mut Tools, mode: Mode, out: &Path) -> Result<(
             site.copy(&public, &path)?;
         }
     }
+    let extension = extension::gather(repo, tools, mode, &registry)?;
+    site.add(extension::ZIP, extension::zip(&extension, mode)?)?;
     site.replace(out)?;
-    eprintln!("Wrote {}", out.display());
-    Ok(())
+    output::replace(&extension_out, output::EXTENSION, &extension)
+}
+
+/// Writes the extension beside `site`, and leaves the site and its zip as they are.
+pub fn build_extension(repo: &Repo, tools: &mut Tools, mode: Mode, site: &Path) -> Result<()> {
+    let out = extension::folder_beside(site)?;
+    tools.need_wasm()?;
+    tools.need_npm_packages()?;
+    output::replace(&out, output::EXTENSION, &extension::gather(repo, tools, mode, &registry::default(tools)?)?)
 }
 
 struct ModuleUrls {
@@ -92,8 +111,7 @@ struct ModuleUrls {
 
 fn add_module(site: &mut Site, name: &str, Module { glue, wasm }: Module) -> Result<ModuleUrls> {
     let wasm = site.add_asset(name, "wasm", wasm)?;
-    // A rejected promise stays inside a worker; `reportError` raises an error event on its `Worker`.
-    let script = format!("{glue}\n__wbg_init({{ module_or_path: '{wasm}' }}).catch((error) => reportError(error));\n");
+    let script = glue + &bindgen::start(&wasm);
     Ok(ModuleUrls { script: site.add_asset(name, "js", script.into_bytes())?, wasm })
 }
 

@@ -1,12 +1,12 @@
 //! The files of a site, gathered in memory and put in place all at once.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use xxhash_rust::xxh64::xxh64;
 
+use super::output;
 use crate::repo;
 
 /// Cloudflare Pages refuses a larger file.
@@ -17,13 +17,13 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Default)]
 pub struct Site {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    files: Files,
 }
 
 impl Site {
-    pub fn add(&mut self, path: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<()> {
+    pub fn add(&mut self, path: impl Into<String>, bytes: Vec<u8>) -> Result<()> {
         let (path, size) = (path.into(), bytes.len());
-        ensure!(size <= MAX_FILE_BYTES, "{} has {size} bytes, and a file may have at most 25 MiB", path.display());
+        ensure!(size <= MAX_FILE_BYTES, "{path} has {size} bytes, and a file may have at most 25 MiB");
         self.files.insert(path, bytes);
         Ok(())
     }
@@ -48,44 +48,24 @@ impl Site {
         if path.is_dir() {
             repo::list(path)?.iter().try_for_each(|child| self.copy(base, child))
         } else {
-            self.add(path.strip_prefix(base)?, repo::read(path)?)
+            let names: Vec<_> = path.strip_prefix(base)?.iter().map(|name| name.to_string_lossy()).collect();
+            self.add(names.join("/"), repo::read(path)?)
         }
     }
 
-    /// Makes `out` hold this site and nothing else. A failure leaves it as it was.
+    pub fn into_files(self) -> Files {
+        self.files
+    }
+
     pub fn replace(&self, out: &Path) -> Result<()> {
-        check_replaceable(out)?;
-        let out = path::absolute(out)?;
-        let parent = out.parent().context("the site needs a folder of its own")?;
-        fs::create_dir_all(parent)?;
-        let staging = tempfile::tempdir_in(parent)?;
-        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
-        for (path, bytes) in &self.files {
-            let file = new.join(path);
-            fs::create_dir_all(file.parent().unwrap_or(&new))?;
-            fs::write(&file, bytes).with_context(|| format!("could not write {}", file.display()))?;
-        }
-        let in_use = || format!("could not replace {}; close any program that has it open", out.display());
-        if out.exists() {
-            fs::rename(&out, &old).with_context(in_use)?;
-        }
-        fs::rename(&new, &out).inspect_err(|_| drop(fs::rename(&old, &out))).with_context(in_use)
+        output::replace(out, output::SITE, &self.files)
     }
-}
-
-/// Keeps a mistyped `--out` from deleting someone's files.
-pub fn check_replaceable(out: &Path) -> Result<()> {
-    let is_site = out.join("_headers").is_file() && out.join("assets").is_dir();
-    ensure!(
-        is_site || !out.exists() || repo::list(out)?.is_empty(),
-        "{} holds something other than a built site; choose a new or empty folder",
-        out.display()
-    );
-    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn site_with(script: &str) -> (Site, String) {

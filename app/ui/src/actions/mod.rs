@@ -1,6 +1,7 @@
 //! What a click, a key or a script can do. Views call these and never touch storage or the worker themselves.
 
 pub mod conversations;
+pub mod extension;
 pub mod files;
 pub mod projects;
 pub mod query;
@@ -81,6 +82,7 @@ pub fn remedy(remedy: Remedy) {
         Remedy::AcceptDataNotice => show_dialog(Dialog::DataNotice),
         Remedy::Resume => send(Command::Resume),
         Remedy::GrantAccess => projects::grant_access(),
+        Remedy::InstallExtension => extension::show_setup(),
         Remedy::ReviewChanges => show_pane(Some(Pane::Changes)),
     }
 }

@@ -6,10 +6,13 @@ use serde_json::Value;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, File, RequestInit, RequestMode};
 
-use super::{attempt, report};
+use super::{attempt, extension, report};
 use crate::{
     browser::{dom, engine, js, storage},
-    logic::{preferences::Merged, state::Tone},
+    logic::{
+        preferences::{Merged, Preferences},
+        state::Tone,
+    },
     store,
 };
 
@@ -22,6 +25,10 @@ pub async fn configure(patch: Value) -> Result<(), Message> {
     let Merged { preferences, project } =
         state.preferences.merge(state.project().map(|project| &project.settings), &patch)?;
     let settings = preferences.settings.clone();
+    if preferences.stored_keys() != state.preferences.stored_keys() {
+        // Posted before the other tabs hear of the change, since they then borrow.
+        drop(extension::lend_keys(preferences.stored_keys()));
+    }
     storage::save_preferences(&preferences);
     dom::show_settings(&settings);
     let changed = engine::is_started() && settings != state.preferences.settings;
@@ -49,12 +56,20 @@ pub async fn configure(patch: Value) -> Result<(), Message> {
 pub fn follow_other_tabs() {
     let preferences = storage::preferences();
     if preferences != store::state().preferences {
-        dom::show_settings(&preferences.settings);
-        if engine::is_started() {
-            super::send(Command::Configure(preferences.settings.clone()));
+        adopt(preferences);
+        if store::state().preferences.lacks_key() {
+            extension::refresh();
         }
-        store::change(|state| state.preferences = preferences);
     }
+}
+
+/// Puts settings that came from elsewhere into effect, without saving them.
+pub(super) fn adopt(preferences: Preferences) {
+    dom::show_settings(&preferences.settings);
+    if engine::is_started() {
+        super::send(Command::Configure(preferences.settings.clone()));
+    }
+    store::change(|state| state.preferences = preferences);
 }
 
 pub fn set(patch: Value) {

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-use deskhand_protocol::{Command, Message};
+use deskhand_protocol::{Command, Message, Update};
 use futures::channel::oneshot;
 use gloo_events::EventListener;
 use serde::de::DeserializeOwned;
@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Worker, WorkerOptions, WorkerType};
 
 use super::{dom, js};
-use crate::store;
+use crate::{actions, store};
 
 struct Reply {
     json: String,
@@ -117,9 +117,10 @@ fn receive(data: &JsValue) {
                 let _ = caller.send(Reply { json, payload: js::get(data, "payload") });
             }
         }
-        None => store::receive(
-            serde_json::from_str(&json).unwrap_or_else(|error| deskhand_protocol::Update::Notice(unreadable(error))),
-        ),
+        None => match serde_json::from_str(&json).unwrap_or_else(|error| Update::Notice(unreadable(error))) {
+            Update::ToExtension { id, request } => actions::extension::relay(id, &request),
+            update => store::receive(update),
+        },
     }
 }
 

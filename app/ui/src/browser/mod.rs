@@ -2,6 +2,7 @@
 
 pub mod dom;
 pub mod engine;
+pub mod extension;
 pub mod js;
 pub mod storage;
 pub mod support;

@@ -9,6 +9,7 @@ use crate::logic::preferences::Preferences;
 const SETTINGS: &str = "deskhand.settings";
 const KEYS: &str = "deskhand.keys";
 const PLACE: &str = "deskhand.place";
+const SETTING_UP: &str = "deskhand.setting-up";
 const TEXT_VIEW: &str = "deskhand.text-view";
 
 /// Where the user was. Its presence marks a returning user.
@@ -55,8 +56,23 @@ pub fn preferences() -> Preferences {
 
 pub fn save_preferences(preferences: &Preferences) {
     write(lasting(), SETTINGS, Some(preferences.stored()));
-    write(for_this_tab(), KEYS, Some(preferences.stored_keys()));
+    save_keys_for_this_tab(preferences);
     write(lasting(), KEYS, preferences.settings.remember_keys.then(|| preferences.stored_keys()));
+}
+
+pub fn save_keys_for_this_tab(preferences: &Preferences) {
+    write(for_this_tab(), KEYS, Some(preferences.stored_keys()));
+}
+
+/// Notes that the page is reloading in the middle of setting up the extension.
+pub fn save_setting_up() {
+    write(for_this_tab(), SETTING_UP, Some("true".into()));
+}
+
+pub fn take_setting_up() -> bool {
+    let was_set = !read(for_this_tab(), SETTING_UP).is_empty();
+    write(for_this_tab(), SETTING_UP, None);
+    was_set
 }
 
 pub fn place() -> Option<Place> {

@@ -28,6 +28,10 @@ pub fn can_pick_folders() -> bool {
     has("showDirectoryPicker")
 }
 
+pub fn is_edge() -> bool {
+    window().navigator().user_agent().is_ok_and(|agent| agent.contains(" Edg/"))
+}
+
 fn has(path: &str) -> bool {
     path.split('.').fold(JsValue::from(window()), |owner, name| js::get(&owner, name)).is_truthy()
 }

@@ -3,6 +3,7 @@
 pub mod catalogue;
 pub mod dates;
 pub mod export;
+pub mod extension;
 pub mod highlight;
 pub mod markdown;
 pub mod mention;

@@ -124,18 +124,26 @@ impl Preferences {
     /// Reads [`Self::stored`], and takes each key from the first of `key_stores` that has one for that server.
     pub fn restore(stored: &str, key_stores: &[String]) -> Self {
         let stored = serde_json::from_str::<Value>(stored).ok().filter(|stored| stored["version"] == STORED_VERSION);
-        let mut restored: Self =
+        let restored: Self =
             stored.and_then(|mut stored| serde_json::from_value(stored["settings"].take()).ok()).unwrap_or_default();
-        for keys in key_stores.iter().filter_map(|keys| serde_json::from_str::<[Option<StoredKey>; 2]>(keys).ok()) {
-            for (model, stored) in restored.models_mut().into_iter().zip(keys) {
-                if let (Some(model), Some(stored)) = (model, stored)
-                    && origin(&model.base_url) == Some(stored.origin)
-                {
-                    model.key.get_or_insert(stored.key);
-                }
+        key_stores.iter().fold(restored, |restored, keys| restored.with_keys(keys))
+    }
+
+    /// Fills in the missing keys that [`Self::stored_keys`] has for the same server.
+    pub fn with_keys(mut self, keys: &str) -> Self {
+        let keys: [Option<StoredKey>; 2] = serde_json::from_str(keys).unwrap_or_default();
+        for (model, stored) in self.models_mut().into_iter().zip(keys) {
+            if let (Some(model), Some(stored)) = (model, stored)
+                && origin(&model.base_url) == Some(stored.origin)
+            {
+                model.key.get_or_insert(stored.key);
             }
         }
-        restored
+        self
+    }
+
+    pub fn lacks_key(&self) -> bool {
+        self.settings.model.iter().chain(&self.settings.side_model).any(|model| model.key.is_none())
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use deskhand_protocol::{Activity, Changes, Command, ConversationSummary, Item, Message, OpenProject, Project, Update};
 
-use super::{preferences::Preferences, terminal::Terminal};
+use super::{extension::Extension, preferences::Preferences, terminal::Terminal};
 
 const MAX_TOASTS: usize = 3;
 
@@ -37,6 +37,9 @@ pub struct State {
     pub terminal: Terminal,
     /// On a narrow screen, the sidebar is shown in place of the conversation.
     pub sidebar_open: bool,
+    pub extension: Extension,
+    /// The extension's pairing card is open.
+    pub is_pairing: bool,
     pub dialog: Option<Dialog>,
     pub toasts: Vec<Toast>,
     toasts_shown: u32,
@@ -73,6 +76,7 @@ pub enum Dialog {
 pub enum SettingsTab {
     Model,
     SideModel,
+    Browser,
     General,
 }
 
@@ -134,6 +138,8 @@ impl State {
             Update::Activity(activity) => self.activity = activity,
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
+            // It is passed on as it arrives.
+            Update::ToExtension { .. } => {}
             Update::Notice(message) => self.toast(message, Tone::Info),
         }
     }

@@ -58,7 +58,10 @@ fn listen() -> [EventListener; 5] {
         EventListener::new_with_options(&window, name, EventListenerOptions::enable_prevent_default(), handle)
     };
     [
-        EventListener::new(&window, "focus", |_| actions::files::refresh()),
+        EventListener::new(&window, "focus", |_| {
+            actions::files::refresh();
+            actions::extension::catch_up();
+        }),
         EventListener::new(&window, "storage", |_| actions::settings::follow_other_tabs()),
         // Autofill sends key events that are not from a keyboard.
         cancelling("keydown", |event| event.dyn_ref().into_iter().for_each(shortcut)),

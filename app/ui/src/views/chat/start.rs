@@ -4,10 +4,11 @@ use deskhand_protocol::{Access, Message, Project};
 use yew::prelude::*;
 
 use crate::{
-    actions::{conversations, files},
+    actions::{conversations, extension, files},
     browser::dom,
     logic::{
         catalogue::{Text, t},
+        extension::Extension,
         state::State,
     },
     views::{
@@ -41,6 +42,9 @@ pub fn view(app: &State, project: &Project) -> Html {
                     if !project.has_folder && !project.is_sample { { upload.icon(Icon::UPLOAD).look("row").html() } }
                     { for tasks(project).into_iter().map(suggestion) }
                 </div>
+                if app.extension == Extension::Missing {
+                    { button(t("start-extension"), extension::show_setup).icon(Icon::BROWSER).look("quiet small").html() }
+                }
             </div>
         </div>
     }

@@ -1,6 +1,7 @@
 //! Modal dialogs. One shows at a time.
 
 mod data_notice;
+mod extension;
 mod general;
 mod model;
 mod model_help;
@@ -12,7 +13,7 @@ pub use project::access_name;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use self::{model::ModelForm, palette::Palette, project::ProjectForm};
+use self::{extension::ExtensionSetup, model::ModelForm, palette::Palette, project::ProjectForm};
 use super::{
     chat::WaitingCard,
     toasts::Toasts,
@@ -88,11 +89,16 @@ fn Modal(props: &ModalProps) -> Html {
 }
 
 fn settings(shown: SettingsTab) -> Html {
-    const TABS: [SettingsTab; 3] = [SettingsTab::Model, SettingsTab::SideModel, SettingsTab::General];
-    let labels = [t("tab-model"), t("tab-side-model"), t("tab-general")];
+    const TABS: [SettingsTab; 4] =
+        [SettingsTab::Model, SettingsTab::SideModel, SettingsTab::Browser, SettingsTab::General];
+    let labels = [t("tab-model"), t("tab-side-model"), t("tab-browser"), t("tab-general")];
     let active = TABS.iter().position(|tab| *tab == shown).unwrap_or(0);
-    let forms =
-        [html! { <ModelForm is_side=false /> }, html! { <ModelForm is_side=true /> }, html! { <general::General /> }];
+    let forms = [
+        html! { <ModelForm is_side=false /> },
+        html! { <ModelForm is_side=true /> },
+        html! { <ExtensionSetup is_shown={shown == SettingsTab::Browser} /> },
+        html! { <general::General /> },
+    ];
     // All stay mounted, so that looking at another tab loses nothing.
     let panel = |(index, form): (usize, Html)| {
         html! { <div role="tabpanel" aria-label={labels[index].clone()} hidden={index != active}>{ form }</div> }

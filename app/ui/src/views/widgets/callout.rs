@@ -53,6 +53,7 @@ fn remedy_button(remedy: Remedy) -> Button {
         Remedy::AcceptDataNotice => t("read-data-notice"),
         Remedy::Resume => t("resume"),
         Remedy::GrantAccess => t("grant-access"),
+        Remedy::InstallExtension => t("remedy-extension"),
         Remedy::ReviewChanges => t("review-changes"),
     };
     button(label, move || actions::remedy(remedy))

@@ -1,0 +1,64 @@
+### The extension's own pages. The wording of each card is in cards.ftl.
+
+## Shown by the browser itself, so each is one line of plain text
+
+manifest-name = Deskhand
+manifest-description = Lets Deskhand read and work in your tabs. It asks before it pays, sends, deletes or shares.
+overlay-group = Deskhand
+overlay-stop = Stop
+overlay-working = Deskhand is working in this tab
+
+## The frame of every card
+
+approval-gone = This question is no longer waiting. You can close this window.
+approval-password = Password
+
+## Settings
+
+options-title = Deskhand extension settings
+options-remove = Remove
+options-remove-named = Remove { $name }
+options-newer = These settings were saved by a newer version of the extension, so they are left as they are. Update the extension to change them.
+options-unreadable = The saved settings cannot be read, so they are left as they are. To start afresh, remove the extension and add it again.
+options-failed = The browser did not carry that out. { $cause }
+options-permission-refused = That stays off, because the browser was not given the permission.
+
+options-pairing = Paired app
+options-pairing-hint = Only Deskhand at this address can use the extension. Unpairing also forgets the keys that its tabs share.
+options-unpaired = Not paired. In Deskhand, open Settings, then Browser, and press Pair.
+options-unpair = Unpair
+
+options-trusted = Sites that are always allowed
+options-trusted-hint = Deskhand opens these without asking. Paying, sending and deleting there still wait for your yes.
+options-no-trusted = None yet. You can add a site when Deskhand asks to open it.
+
+options-firewall = Firewall
+options-firewall-hint = It binds the pages, redirects, frames and pop-ups of Deskhand’s tasks, and no card can override it. Write example.com for one site, or *.example.com to include its subdomains.
+options-denied = Blocked sites
+options-denied-hint = Deskhand never opens these, even if they are also listed below.
+options-deny = Block
+options-allowed = Only these sites
+options-allowed-hint = Once a site is listed here, every site that is not listed is blocked.
+options-allow = Add
+options-bad-pattern = “{ $text }” is not a site. Write a name such as example.com or *.example.com.
+
+options-data = Browser data
+options-data-hint = Each is off until you switch it on. What Deskhand reads here is sent to your model.
+options-windows = Windows
+options-windows-hint = See and arrange your windows and their tabs.
+options-groups = Tab groups
+options-groups-hint = See your groups, and sort tabs into them.
+options-closed = Recently closed tabs
+options-closed-hint = Find a closed tab and bring it back.
+options-history = History
+options-history-hint = Search the pages that you have visited.
+options-downloads = Downloads
+options-downloads-hint = Search the list of what you have downloaded.
+options-reading-list = Reading list
+options-reading-list-hint = See, add and remove its pages.
+options-bookmarks = Bookmarks
+options-bookmarks-hint = Add bookmarks, and find them by word or by tag.
+options-extensions = Other extensions
+options-extensions-hint = List them. Switching one on or off always asks.
+options-clear = Clearing browsing data
+options-clear-hint = Clear history, cookies or the cache. It always asks.

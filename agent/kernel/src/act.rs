@@ -5,16 +5,26 @@ use deskhand_protocol::{Access, Message, Remedy, ToolStatus};
 use deskhand_tools::{Outcome, Print, Printed};
 use deskhand_workspace::{Actor, Conflicts, path};
 
+use crate::browser::Errand;
 use crate::context::UNFINISHED;
 use crate::{Host, StopSignal};
 
 /// The exit status of a script that Ctrl+C ends.
 const INTERRUPTED: i32 = 130;
 
+/// A call of the scripting API, which belongs to no conversation.
 pub async fn call_tool(host: &dyn Host, actor: &Actor, name: &str, arguments: &str, stop: &StopSignal) -> Outcome {
+    let errand = Errand::new(host, actor, None);
+    let outcome = call_on(&errand, name, arguments, stop).await;
+    errand.task.seen.borrow_mut().add(name, &outcome.text, &actor.take_touched().read);
+    outcome
+}
+
+pub(crate) async fn call_on(errand: &Errand<'_>, name: &str, arguments: &str, stop: &StopSignal) -> Outcome {
+    let Errand { host, actor, .. } = *errand;
     host.workspace().begin_job();
     let mut outcome = stop
-        .guard(deskhand_tools::call(host, actor, name, arguments))
+        .guard(deskhand_tools::call(host, errand, actor, name, arguments))
         .await
         .unwrap_or_else(|| Outcome::error(UNFINISHED));
     if let Some(trouble) = finish(host, actor).await {

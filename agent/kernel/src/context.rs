@@ -1,16 +1,19 @@
-//! The log as the model is sent it. A longer log only ever adds to the end, which keeps provider caches warm.
+//! The log as the model is sent it. A longer log adds to the end, which keeps provider caches warm. The one exception
+//! is [`Event::ViewsDropped`].
 
 use deskhand_models::{Reply, Turn};
 use deskhand_protocol::ToolStatus;
 
-use crate::{Event, Prompt};
+use crate::{Event, Prompt, views};
 
 pub const UNFINISHED: &str =
     "This call was stopped before it gave a result. Check what it had done before you repeat it.";
 
 pub fn turns(events: &[Event]) -> Vec<Turn> {
-    // Signed thinking is bound to the prompt and tools that it was made under, and is refused under others.
-    let briefed = events.iter().rposition(|event| matches!(event, Event::Briefed { .. })).unwrap_or(0);
+    // Signed thinking is bound to all that came before it, and is refused once any of that has changed.
+    let is_change = |event: &Event| matches!(event, Event::Briefed { .. } | Event::ViewsDropped { .. });
+    let changed = events.iter().rposition(is_change).unwrap_or(0);
+    let views_from = views::kept_from(events);
     let mut turns = Vec::new();
     let mut open_calls: Vec<String> = Vec::new();
     // Nothing may come between a call and its result, so notes wait.
@@ -30,13 +33,16 @@ pub fn turns(events: &[Event]) -> Vec<Turn> {
             Event::Replied(reply) => {
                 open_calls = reply.calls.iter().map(|call| call.id.clone()).collect();
                 turns.push(Turn::Assistant(Reply {
-                    native: reply.native.clone().filter(|_| index > briefed),
+                    native: reply.native.clone().filter(|_| index > changed),
                     ..reply.clone()
                 }));
             }
             Event::ToolEnded(ended) if open_calls.contains(&ended.call) => {
                 open_calls.retain(|call| *call != ended.call);
-                let (text, images) = (ended.outcome.text.clone(), ended.outcome.images.clone());
+                let (text, images) = match &ended.outcome.stub {
+                    Some(stub) if index < views_from => (stub.clone(), Vec::new()),
+                    _ => (ended.outcome.text.clone(), ended.outcome.images.clone()),
+                };
                 turns.push(Turn::ToolResult {
                     call_id: ended.call.clone(),
                     text,
@@ -46,7 +52,11 @@ pub fn turns(events: &[Event]) -> Vec<Turn> {
             }
             Event::Rejected { feedback } => turns.push(from_deskhand(feedback)),
             Event::Noted { text } => notes.push(from_deskhand(text)),
-            Event::Briefed { .. } | Event::Resumed | Event::ToolEnded(_) | Event::Ended(_) => {}
+            Event::Briefed { .. }
+            | Event::ViewsDropped { .. }
+            | Event::Resumed
+            | Event::ToolEnded(_)
+            | Event::Ended(_) => {}
         }
     }
     turns.append(&mut notes);

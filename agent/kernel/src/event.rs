@@ -1,6 +1,6 @@
 //! The event log's format. Names here are stored, so they are added to and never changed.
 
-use deskhand_models::Reply;
+use deskhand_models::{Reply, ToolCall};
 use deskhand_process::ShellState;
 use deskhand_protocol::{Ending, Message};
 use deskhand_tools::Outcome;
@@ -32,6 +32,10 @@ pub enum Event {
     Noted {
         text: String,
     },
+    /// From here on, the model gets a stub for each view of a page in the events below this index.
+    ViewsDropped {
+        before: usize,
+    },
     Ended(Ending),
 }
 
@@ -58,6 +62,20 @@ pub struct ToolEnded {
     /// Present if the call changed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shell: Option<ShellState>,
+}
+
+/// Each call that ended, with its end.
+pub fn ended_calls(events: &[Event]) -> impl Iterator<Item = (&ToolCall, &ToolEnded)> {
+    // Calls end in the order in which they were made. Their ids are the model's, and may repeat.
+    let mut open = [].iter();
+    events.iter().filter_map(move |event| match event {
+        Event::Replied(reply) => {
+            open = reply.calls.iter();
+            None
+        }
+        Event::ToolEnded(ended) => Some((open.find(|call| call.id == ended.call)?, ended)),
+        _ => None,
+    })
 }
 
 /// An event as it is stored.

@@ -3,6 +3,7 @@
 //! What the user sees ([`Transcript`]), what the model is sent, and the evidence check are all folds over that log.
 
 mod act;
+mod browser;
 mod context;
 mod conversation;
 mod event;
@@ -15,12 +16,14 @@ mod scans;
 mod stop;
 mod title;
 mod transcript;
+mod views;
 
 use async_trait::async_trait;
 use deskhand_models::{Progress, Transport};
 use deskhand_protocol::{Message, Settings};
 
 pub use act::{call_tool, exec, exec_printing, outcome_notices};
+pub use browser::{Browsing, Extension, SCRIPT_AUTHOR};
 pub use conversation::Conversation;
 pub use event::{Event, Prompt, Stored};
 pub use network::{Network, Web};
@@ -36,12 +39,19 @@ pub use transcript::Transcript;
 pub trait Host: deskhand_tools::Host {
     fn transport(&self) -> &dyn Transport;
 
+    fn extension(&self) -> &dyn Extension;
+
+    fn browsing(&self) -> &Browsing;
+
     fn settings(&self) -> Settings;
 
     /// Stores the conversation's event number `index`. Its transcript has changed from item `changed_from`.
     async fn record(&self, conversation: &Conversation, index: usize, changed_from: usize) -> Result<(), Message>;
 
     fn progress(&self, conversation: &Conversation, progress: Progress);
+
+    /// Says why nothing seems to happen, or with `None` stops saying so.
+    fn show_waiting(&self, reason: Option<Message>);
 
     /// The messages that the user has sent since the last call.
     fn take_queued(&self) -> Vec<Prompt>;

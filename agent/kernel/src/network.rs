@@ -14,6 +14,8 @@ use crate::Host;
 
 const SHOWN_BODY_BYTES: usize = 2_000;
 const DECLINED: &str = "the user did not allow this request. Do not try another way; ask what they would prefer";
+const REFUSED_IN_BROWSER: &str =
+    "the user refused something at this site in the browser. Do not try another way; ask what they would prefer";
 const REDIRECTED: &str = "the site redirects, and a browser does not show where to. Add -L to follow it";
 
 #[async_trait(?Send)]
@@ -43,6 +45,7 @@ impl Network {
         request: Request,
     ) -> Result<Response, WebError> {
         let address = Address::parse(&request.url).map_err(refusal)?;
+        check_not_refused(host, actor, &address)?;
         let request = Request { url: address.to_string(), ..request };
         let need = Need::of(&request.method, request.follows_redirects);
         // Most addresses do not redirect, and a read can be made twice, so there may be nothing to ask.
@@ -78,11 +81,14 @@ impl Network {
         need: Need,
         card: impl FnOnce() -> Card,
     ) -> Result<(), WebError> {
+        check_not_refused(host, actor, address)?;
         if self.covers(actor, address, need) {
             return Ok(());
         }
         let _asking = self.asking.lock().await;
-        if !self.covers(actor, address, need) && host.ask(card()).await != "allow" {
+        let is_declined = !self.covers(actor, address, need) && host.ask(card()).await != "allow";
+        host.browsing().note_answer(host, actor, address.site(), is_declined);
+        if is_declined {
             return Err(WebError::Denied(DECLINED.into()));
         }
         // The user writes their own commands, so only the site can surprise them.
@@ -90,6 +96,11 @@ impl Network {
         self.grants.borrow_mut().entry(actor.author.clone()).or_default().grant(address, need);
         Ok(())
     }
+}
+
+pub(crate) fn check_not_refused(host: &dyn Host, actor: &Actor, address: &Address) -> Result<(), WebError> {
+    let is_refused = host.browsing().is_refused_in_browser(host, actor, &address.site());
+    if is_refused { Err(WebError::Denied(REFUSED_IN_BROWSER.into())) } else { Ok(()) }
 }
 
 fn request_card(address: &Address, request: &Request, need: Need) -> Card {

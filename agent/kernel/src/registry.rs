@@ -6,7 +6,7 @@ use deskhand_protocol::{Card, Message};
 use deskhand_workspace::text::Text;
 use deskhand_workspace::{Actor, path};
 
-use crate::network::{place, refusal};
+use crate::network::{check_not_refused, place, refusal};
 use crate::{Host, Network, Web};
 
 const READS: Need = Need { sends: false, redirects: true };
@@ -43,6 +43,7 @@ impl Network {
         RegistryRequest { url, accept, root, variables }: RegistryRequest,
     ) -> Result<Response, WebError> {
         let address = Address::parse(&url).map_err(refusal)?;
+        check_not_refused(host, actor, &address)?;
         let is_chosen = Address::parse(&host.settings().registry()).is_ok_and(|chosen| address.is_within(&chosen));
         if !is_chosen {
             let title = Message::new("approve-registry").with("site", address.site()).with("place", place(&address));

@@ -7,8 +7,10 @@ use deskhand_protocol::{Answer, Ending, Evidence, Message, ModelSettings, Remedy
 use deskhand_tools::Outcome;
 use deskhand_workspace::Actor;
 
+use crate::act::call_on;
+use crate::browser::Errand;
 use crate::event::ToolEnded;
-use crate::{Conversation, Event, Host, StopSignal, call_tool, context, evidence, prompt};
+use crate::{Conversation, Event, Host, StopSignal, context, evidence, prompt, views};
 
 const IDENTICAL_FAILURES: usize = 3;
 /// Small models can repeat a call that succeeds, for ever.
@@ -37,6 +39,7 @@ struct Run<'a> {
     /// The last call with its result, and how many times in a row it has been made.
     repeated: ([String; 3], usize),
     corrections: usize,
+    has_browser_data: bool,
 }
 
 /// Runs the conversation's latest turn until it ends. The log must end in `Asked` or `Resumed`.
@@ -44,12 +47,22 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
     let turn = conversation.turn().unwrap_or_default();
     let actor = Actor::new(&conversation.id, &turn);
     actor.shell.replace(conversation.shell());
-    let mut run =
-        Run { host, conversation, stop, actor, failures: HashMap::new(), repeated: Default::default(), corrections: 0 };
+    let has_browser_data = stop.guard(host.browsing().begin_run(host)).await.unwrap_or_default();
+    let mut run = Run {
+        host,
+        conversation,
+        stop,
+        actor,
+        failures: HashMap::new(),
+        repeated: Default::default(),
+        corrections: 0,
+        has_browser_data,
+    };
     let (status, reason, text, evidence) = match run.answer().await {
         Ok((text, evidence)) => (RunStatus::Done, None, text, evidence),
         Err(Halt(status, reason)) => (status, Some(reason), String::new(), Vec::new()),
     };
+    host.browsing().finish_run(host, &conversation.id);
     // Messages that a stop or a pause left in the queue are kept for when the run is resumed.
     if status != RunStatus::Done
         && let Err(problem) = run.take_queued().await
@@ -125,11 +138,15 @@ impl Run<'_> {
 
     async fn request(&self) -> Result<Request, Message> {
         let system = prompt::system(self.host).await;
-        let tools = deskhand_tools::specs(self.host.project_settings().access);
+        let tools = deskhand_tools::specs(self.host.project_settings().access, self.has_browser_data);
         let briefing =
             Event::Briefed { system: system.clone(), tools: tools.iter().map(|tool| tool.name.clone()).collect() };
         if self.conversation.events().iter().rfind(|event| matches!(event, Event::Briefed { .. })) != Some(&briefing) {
             self.log(briefing).await?;
+        }
+        let outdated = views::due(&self.conversation.events());
+        if let Some(before) = outdated {
+            self.log(Event::ViewsDropped { before }).await?;
         }
         Ok(Request { system, tools, turns: context::turns(&self.conversation.events()) })
     }
@@ -137,7 +154,10 @@ impl Run<'_> {
     async fn call_tool(&mut self, call: &ToolCall, reply_ended: Stop) -> Result<(), Halt> {
         let shell_before = self.actor.shell.borrow().clone();
         let outcome = match reply_ended {
-            Stop::Finished => call_tool(self.host, &self.actor, &call.name, &call.arguments, self.stop).await,
+            Stop::Finished => {
+                let errand = Errand::new(self.host, &self.actor, Some(self.conversation));
+                call_on(&errand, &call.name, &call.arguments, self.stop).await
+            }
             Stop::Length => Outcome::error(CUT_OFF),
             Stop::Refused => return Err(Message::new("run-refused").into()),
         };

@@ -61,7 +61,7 @@ impl Transcript {
                 self.plan = None;
                 self.items.push(Item::End(ending.clone()));
             }
-            Event::Briefed { .. } | Event::Resumed | Event::Noted { .. } => {}
+            Event::Briefed { .. } | Event::ViewsDropped { .. } | Event::Resumed | Event::Noted { .. } => {}
         }
         changed
     }

@@ -2,7 +2,10 @@ use deskhand_protocol::{Card, Message};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::output::MAX_OUTPUT;
 use crate::{Context, Description, Effect, Outcome, Tool};
+
+const ANSWERED: &str = "The user answered: ";
 
 #[derive(Deserialize)]
 pub struct AskUser {
@@ -33,6 +36,17 @@ impl Tool for AskUser {
             .host
             .ask(Card::Question { question: self.question, options: self.options.unwrap_or_default() })
             .await;
-        Ok(Outcome::ok(format!("The user answered: {answer}")))
+        Ok(Outcome::ok(format!("{ANSWERED}{answer}")))
     }
+}
+
+/// The user's own words, if this was a question that they did not answer with one of the model's options.
+pub fn typed_answer<'a>(name: &str, arguments: &str, outcome: &'a Outcome) -> Option<&'a str> {
+    let answer = outcome.text.strip_prefix(ANSWERED).filter(|_| name == AskUser::NAME)?;
+    let options = serde_json::from_str::<AskUser>(arguments).ok()?.options.unwrap_or_default();
+    // A very long option comes back cut in the middle, and cannot be compared.
+    let is_chosen = |option: &String| {
+        option.trim() == answer.trim() || option.len() > MAX_OUTPUT / 2 && answer.len() > MAX_OUTPUT / 4
+    };
+    (!options.iter().any(is_chosen)).then_some(answer)
 }

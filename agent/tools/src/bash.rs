@@ -46,7 +46,7 @@ impl Tool for Bash {
         Description { title, input: self.script.clone() }
     }
 
-    async fn run(self, Context { host, actor }: Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(self, Context { host, actor, .. }: Context<'_>) -> Result<Outcome, Outcome> {
         let seconds = self.timeout.unwrap_or(USUAL_SECONDS).clamp(1, MAX_SECONDS);
         let before = actor.shell.borrow().clone();
         let job = Job {

@@ -43,7 +43,7 @@ impl Tool for Edit {
         }
     }
 
-    async fn run(self, Context { host, actor }: Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(self, Context { host, actor, .. }: Context<'_>) -> Result<Outcome, Outcome> {
         let (workspace, file) = (host.workspace(), locate(&self.path)?);
         let shown = path::display(&file);
         let bytes = workspace.read(actor, &file).await.map_err(file_error(&file))?;

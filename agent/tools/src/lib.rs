@@ -9,9 +9,11 @@ mod printed;
 pub mod read;
 mod registry;
 mod use_skill;
+mod web;
 mod write;
 
 use async_trait::async_trait;
+use deskhand_bridge::Submission;
 use deskhand_models::Image;
 use deskhand_process::{FileError, Job, Output};
 use deskhand_protocol::{Card, Message, ProjectSettings, ToolStatus};
@@ -20,9 +22,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use ask_user::typed_answer;
 pub use plan::planned;
 pub use printed::{Print, Printed};
 pub use registry::{call, describe, specs};
+pub use web::{Browser, is_page_tool};
 
 #[async_trait(?Send)]
 pub trait Host {
@@ -56,11 +60,16 @@ pub struct Outcome {
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub images: Vec<Image>,
+    /// For a view of a page: what stands for `text` and `images` once later views have outdated it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stub: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub submissions: Vec<Submission>,
 }
 
 impl Outcome {
     pub fn ok(text: impl Into<String>) -> Self {
-        Self { status: ToolStatus::Ok, text: text.into(), images: Vec::new() }
+        Self { status: ToolStatus::Ok, text: text.into(), images: Vec::new(), stub: None, submissions: Vec::new() }
     }
 
     /// `text` states the fact, then the next move.
@@ -89,6 +98,7 @@ enum Effect {
 #[derive(Clone, Copy)]
 struct Context<'a> {
     host: &'a dyn Host,
+    browser: &'a dyn Browser,
     actor: &'a Actor,
 }
 

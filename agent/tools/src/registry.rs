@@ -6,10 +6,13 @@ use deskhand_workspace::Actor;
 use futures::future::LocalBoxFuture;
 
 use crate::{
-    Context, Description, Effect, Host, Outcome, Tool, ask_user, bash, edit, output, plan, read, use_skill, write,
+    Browser, Context, Description, Effect, Host, Outcome, Tool, ask_user, bash, edit, output, plan, read, use_skill,
+    web, write,
 };
 
-const TOOLS: [Entry; 7] = [
+pub const READ_ONLY: &str = "This project is read-only. The user can allow changes in its settings.";
+
+const TOOLS: [Entry; 12] = [
     Entry::of::<read::Read>(),
     Entry::of::<write::Write>(),
     Entry::of::<edit::Edit>(),
@@ -17,6 +20,11 @@ const TOOLS: [Entry; 7] = [
     Entry::of::<use_skill::UseSkill>(),
     Entry::of::<ask_user::AskUser>(),
     Entry::of::<plan::Plan>(),
+    Entry::of::<web::PageOpen>(),
+    Entry::of::<web::PageRead>(),
+    Entry::of::<web::PageAct>(),
+    Entry::of::<web::PageTabs>(),
+    Entry::of::<web::BrowserData>(),
 ];
 
 struct Entry {
@@ -59,8 +67,14 @@ impl<T: Tool> Call for T {
 }
 
 /// The tools that are offered to the model.
-pub fn specs(access: Access) -> Vec<ToolSpec> {
-    TOOLS.iter().filter(|tool| tool.is_allowed(access)).map(|tool| (tool.spec)()).collect()
+pub fn specs(access: Access, has_browser_data: bool) -> Vec<ToolSpec> {
+    offered(access, has_browser_data).map(|tool| (tool.spec)()).collect()
+}
+
+fn offered(access: Access, has_browser_data: bool) -> impl Iterator<Item = &'static Entry> {
+    TOOLS
+        .iter()
+        .filter(move |tool| tool.is_allowed(access) && (has_browser_data || tool.name != web::BrowserData::NAME))
 }
 
 pub fn describe(name: &str, arguments: &str) -> Description {
@@ -70,8 +84,8 @@ pub fn describe(name: &str, arguments: &str) -> Description {
     }
 }
 
-pub async fn call(host: &dyn Host, actor: &Actor, name: &str, arguments: &str) -> Outcome {
-    let context = Context { host, actor };
+pub async fn call(host: &dyn Host, browser: &dyn Browser, actor: &Actor, name: &str, arguments: &str) -> Outcome {
+    let context = Context { host, browser, actor };
     let (Ok(mut outcome) | Err(mut outcome)) = checked_call(context, name, arguments).await;
     outcome.text = output::shorten(context, outcome.text).await;
     outcome
@@ -80,12 +94,11 @@ pub async fn call(host: &dyn Host, actor: &Actor, name: &str, arguments: &str) -
 async fn checked_call(context: Context<'_>, name: &str, arguments: &str) -> Result<Outcome, Outcome> {
     let settings = context.host.project_settings();
     let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
-        let names: Vec<_> =
-            TOOLS.iter().filter(|tool| tool.is_allowed(settings.access)).map(|tool| tool.name).collect();
+        let names: Vec<_> = offered(settings.access, false).map(|tool| tool.name).collect();
         return Err(Outcome::error(format!("There is no tool named {name}. The tools are: {}.", names.join(", "))));
     };
     if !tool.is_allowed(settings.access) {
-        return Err(Outcome::denied("This project is read-only. The user can allow changes in its settings."));
+        return Err(Outcome::denied(READ_ONLY));
     }
     let call = (tool.parse)(arguments).map_err(|error| {
         Outcome::error(format!("The arguments of {name} are wrong: {error}. Correct them and call it again."))

@@ -32,7 +32,7 @@ impl Tool for Write {
         Description { title: Message::new("step-write").with("path", &self.path), input: self.content.clone() }
     }
 
-    async fn run(self, Context { host, actor }: Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(self, Context { host, actor, .. }: Context<'_>) -> Result<Outcome, Outcome> {
         let (workspace, file) = (host.workspace(), locate(&self.path)?);
         let shown = path::display(&file);
         if ["xlsx", "docx", "pptx", "pdf"].contains(&path::extension(&file).as_str()) {

@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::browser::fetch::Fetch;
 use crate::browser::programs::Programs;
+use crate::extension::Relay;
 use crate::port::Reply;
 use crate::projects::Projects;
 use crate::session::Session;
@@ -22,6 +23,7 @@ use crate::session::Session;
 pub struct Common {
     pub settings: RefCell<Settings>,
     pub programs: Programs,
+    pub extension: Relay,
 }
 
 #[derive(Default)]
@@ -46,6 +48,11 @@ impl Engine {
                 test_model(self.transport()?, &model).await.map(Reply::of).map_err(|error| error.message)
             }
             Command::FindLocalServers => Ok(Reply::of(find_local_servers(self.transport()?).await)),
+            // Closing a project waits for its run, which may be waiting for this.
+            Command::FromExtension { id, reply } => {
+                self.common.extension.deliver(&id, reply);
+                Ok(Reply::of(()))
+            }
             Command::OpenFolder => projects().await.open_folder(&self.common, payload).await.map(Reply::of),
             Command::OpenProject { id } => projects().await.open_known(&self.common, &id).await,
             Command::CreateProject { name, sample } => {

@@ -5,6 +5,7 @@ mod cards;
 mod conversations;
 mod diff;
 mod engine;
+mod extension;
 mod files;
 mod library;
 mod port;

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use deskhand_kernel::{Conversation, Event, Host, Prompt, StopSignal, name_conversation};
+use deskhand_kernel::{Conversation, Event, Host, Prompt, SCRIPT_AUTHOR, StopSignal, name_conversation};
 use deskhand_models::Progress;
 use deskhand_process::ShellState;
 use deskhand_protocol::{Access, Activity, Answer, Card, ExecResult, Message, ToolResult, Update};
@@ -16,9 +16,6 @@ use serde_json::Value;
 use crate::browser::fetch::Fetch;
 use crate::browser::js::new_id;
 use crate::session::Session;
-
-/// The author of `deskhand.tool` calls, which have a model's rights.
-const SCRIPT_AUTHOR: &str = "script";
 
 type Outcome = Shared<oneshot::Receiver<Result<Answer, Message>>>;
 
@@ -182,6 +179,7 @@ impl Session {
     pub fn end_task(&self) {
         self.workspace.forget_reads(SCRIPT_AUTHOR);
         self.network.forget(SCRIPT_AUTHOR);
+        self.browsing.end_script(self);
         self.runs.script_shell.take();
     }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_kernel::{AGENTS_FILE, Conversation, Network, Prompt};
+use deskhand_kernel::{AGENTS_FILE, Browsing, Conversation, Extension, Network, Prompt};
 use deskhand_models::{Image, Progress, Transport};
 use deskhand_process::{Job, Output};
 use deskhand_protocol::{Card, Changes, Message, OpenProject, Project, ProjectSettings, Settings, Update};
@@ -33,6 +33,7 @@ pub struct Session {
     pub cards: Cards,
     pub terminal: Terminal,
     pub network: Network,
+    pub browsing: Browsing,
     watcher: Option<Watcher>,
     /// The journal entry of the last upload, and its time.
     pub last_upload: RefCell<(String, u64)>,
@@ -62,6 +63,7 @@ impl Session {
             cards: Cards::default(),
             terminal: Terminal::default(),
             network: Network::default(),
+            browsing: Browsing::default(),
             watcher,
             last_upload: RefCell::default(),
             project: project.into(),
@@ -105,6 +107,7 @@ impl Session {
     pub async fn close(&self) {
         self.terminal.interrupt();
         self.stop().await;
+        self.end_task();
         self.is_closed.set(true);
     }
 
@@ -165,6 +168,14 @@ impl deskhand_kernel::Host for Session {
         &Fetch
     }
 
+    fn extension(&self) -> &dyn Extension {
+        &self.common.extension
+    }
+
+    fn browsing(&self) -> &Browsing {
+        &self.browsing
+    }
+
     fn settings(&self) -> Settings {
         self.common.settings.borrow().clone()
     }
@@ -175,6 +186,10 @@ impl deskhand_kernel::Host for Session {
 
     fn progress(&self, conversation: &Conversation, progress: Progress) {
         self.send_progress(conversation, progress);
+    }
+
+    fn show_waiting(&self, reason: Option<Message>) {
+        self.set_waiting(reason);
     }
 
     fn take_queued(&self) -> Vec<Prompt> {

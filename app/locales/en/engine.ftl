@@ -90,6 +90,13 @@ approve-scans =
        *[other] Send these { $pages } scanned pages to the model to be read?
     } It will cost about { $thousands } thousand tokens.
 
+## The browser extension
+
+browser-absent = To work on websites, Deskhand needs its browser extension. Install it, then ask again.
+browser-paired-elsewhere = The extension is paired with a Deskhand at another address. Unpair it in the extension’s settings, then ask again.
+browser-mismatched = The extension and this page are of different versions. Update the extension and reload the page, then ask again.
+browser-working = Working in the browser. If the extension shows a card, it is waiting for you.
+
 ## Progress of a long job
 
 progress-reading = Reading { $file }{ progress-parts }
@@ -115,6 +122,54 @@ step-bash-purpose = { $purpose }
 step-ask = Ask: { $question }
 step-skill = Load the { $name } skill
 step-plan = Update the plan
+step-page-open = Open { $site }
+step-page-read =
+    { $mode ->
+        [text] Read the page
+        [rows] Look at the page’s tables and lists
+        [forms] Look at the page’s forms
+        [selection] Read what you selected
+        [screenshot] Take a screenshot of the page
+       *[elements] Look at the page
+    }
+step-page-find = Search the page for “{ $query }”
+step-page-save = Save from the page to { $path }
+step-page-act =
+    { $kind ->
+        [hand-over] Hand the page over to you
+        [script] Run a script on the page
+        [upload] Upload to the page
+        [download] Download from the page
+        [fill] Fill in the page
+        [click] Click on the page
+        [highlight] Change the page’s highlights
+        [wait] Wait for the page
+       *[move] Move around the page
+    }{ $count ->
+        [one] {""}
+       *[other] {" "}({ $count } actions)
+    }
+step-page-tabs =
+    { $action ->
+        [switch] Switch to another tab
+        [close] Close a tab
+       *[list] List the tabs
+    }
+step-browser-data =
+    { $action ->
+        [list] Look at
+       *[change] Change
+    } { $kind ->
+        [windows] the browser’s windows
+        [groups] the tab groups
+        [closed] the recently closed tabs
+        [history] the browser’s history
+        [downloads] the list of downloads
+        [reading_list] the reading list
+        [bookmarks] the bookmarks
+        [extensions] the browser’s extensions
+       *[other] the browser’s data
+    }
 step-invalid = An invalid call to { $tool }
 
 ## Evidence

@@ -39,6 +39,7 @@ pub use batch::storage_problem;
 pub use changes::Versions;
 pub use host::{Clock, Disk, PackFile};
 pub use layer::is_in_packages;
+pub use names::refusal as name_refusal;
 pub use undo::Direction;
 pub use watched::Watched;
 

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use crate::{Context, Description, Effect, Outcome, Tool, file_error, locate};
 
+use page::Page;
 pub use search::{MAX_ENTRIES, is_searched};
 
 /// Providers take 5 MB of Base64.
@@ -97,13 +98,23 @@ impl Read {
     }
 }
 
+/// The first page of a file's text, or of the lines that match `query`.
+pub(crate) async fn first_page(context: Context<'_>, file: &str, query: Option<&str>) -> Result<Page, Outcome> {
+    let text = match (load(context, file, None).await?, query) {
+        (Content::Image(_), _) => "It is an image, which `read` shows.".into(),
+        (Content::Text(text), Some(query)) => search::in_text(&text, query),
+        (Content::Text(text), None) => text,
+    };
+    page::cut(&text, 1, 1, None).map_err(Outcome::error)
+}
+
 enum Content {
     Text(String),
     Image(Image),
 }
 
 async fn load(context: Context<'_>, file: &str, transcribe: Option<&str>) -> Result<Content, Outcome> {
-    let (Context { host, actor }, shown) = (context, path::display(file));
+    let (Context { host, actor, .. }, shown) = (context, path::display(file));
     if is_office_file(file) {
         let output = host.run(actor, office_read(file, None)).await;
         let text = String::from_utf8_lossy(&output.stdout).into();

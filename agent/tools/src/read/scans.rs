@@ -105,7 +105,7 @@ async fn confirm(context: Context<'_>, file: &str, pages: &[usize]) -> Result<()
 }
 
 async fn transcribe(
-    Context { host, actor }: Context<'_>,
+    Context { host, actor, .. }: Context<'_>,
     file: &str,
     stem: &str,
     page: usize,

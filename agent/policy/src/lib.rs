@@ -15,4 +15,4 @@ pub use grants::{Grants, Need};
 pub use mentions::Mentions;
 pub use npmrc::{Npmrc, Token};
 pub use personal::{PersonalData, is_personal_field, personal_data};
-pub use risk::{Control, Gesture, Risk, RiskKind, judge, judge_dialog, judge_link};
+pub use risk::{Control, Field, FieldKind, Form, Gesture, Risk, RiskKind, Role, judge, judge_dialog, judge_link};

@@ -1,20 +1,27 @@
 //! Which clicks and keys wait for the user's yes.
 
-#[derive(Clone, Debug, Default)]
-pub struct Control {
-    pub name: String,
-}
+mod amount;
+mod clause;
+mod click;
+mod context;
+mod control;
+mod enter;
+mod form;
+mod label;
+mod link;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
-    Click,
-    Enter,
-}
+pub use control::{Control, Field, FieldKind, Form, Gesture, Role};
+
+use crate::text::Tags;
+use context::Context;
+use label::Label;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Risk {
     pub kind: RiskKind,
+    /// As the page spells it.
     pub amount: Option<String>,
+    /// The visible text and the accessible name say different things.
     pub label_differs: bool,
 }
 
@@ -35,16 +42,35 @@ pub enum RiskKind {
     Chat,
 }
 
+/// Why working this control needs the user's yes, if it does.
 pub fn judge(control: &Control) -> Option<Risk> {
-    judge_dialog(&control.name)
+    let context = Context::of(control);
+    let kind = match &control.entered {
+        Some(field) => enter::judge(control, field, &context),
+        None => click::judge(control, &context),
+    }?;
+    let is_priced = matches!(kind, RiskKind::Pay | RiskKind::Order);
+    let amount = [&control.text, &control.name]
+        .into_iter()
+        .find_map(|label| amount::first(label))
+        .or_else(|| amount::total(&control.context))
+        .or_else(|| amount::charged(&control.context).filter(|_| is_priced))
+        .or_else(|| amount::total(&control.surroundings).filter(|_| is_priced));
+    Some(Risk { kind, amount: amount.map(String::from), label_differs: label::differ(&control.text, &control.name) })
 }
 
+/// For accepting the browser's own `confirm()` or `prompt()`.
 pub fn judge_dialog(message: &str) -> Option<Risk> {
-    let words = [("pay", RiskKind::Pay), ("send", RiskKind::Send), ("delete", RiskKind::Delete)];
-    let (_, kind) = words.into_iter().find(|(word, _)| message.to_lowercase().contains(word))?;
-    Some(Risk { kind, amount: None, label_differs: false })
+    let control = Control { context: message.into(), is_in_dialog: true, ..Control::default() };
+    let context = Context::of(&control);
+    let wants_secret = crate::personal::field_purpose(message, "", "").has(Tags::SECRET);
+    let kind = context.stake().or(wants_secret.then_some(RiskKind::Password))?;
+    let amount = amount::total(message).or_else(|| amount::charged(message));
+    Some(Risk { kind, amount: amount.map(String::from), label_differs: false })
 }
 
+/// For opening a link's address without clicking it.
 pub fn judge_link(label: &str, address: &str) -> Option<Risk> {
-    judge_dialog(label).or_else(|| judge_dialog(address))
+    let kind = link::judge(&Label::read(label, true), address, false)?;
+    Some(Risk { kind, amount: amount::first(label).map(String::from), label_differs: false })
 }

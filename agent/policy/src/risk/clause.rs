@@ -1,0 +1,137 @@
+//! The grammar of a label: which word is its verb, and what that verb acts on.
+
+use super::label::{Meaning, act};
+use super::{RiskKind, context};
+use crate::text::{BREAK, Hit, Tags, topic_tags, word_count};
+
+const AGREEING: Tags = Tags::of(&[Tags::COMMIT, Tags::NEUTRAL, Tags::STEP]);
+const CHANGING: Tags = Tags::of(&[Tags::STOP, Tags::WIPE, Tags::SAVE]);
+const HARMLESS: Tags = Tags::of(&[Tags::BACK, Tags::VIEW, Tags::SEARCH, Tags::ABOUT]);
+
+pub struct Clause<'a> {
+    /// The whole folded label.
+    folded: &'a str,
+    start: usize,
+    end: usize,
+    hits: &'a [Hit],
+}
+
+pub fn clauses<'a>(folded: &'a str, hits: &'a [Hit]) -> Vec<Clause<'a>> {
+    let mut cuts: Vec<_> = folded.match_indices([BREAK, '?']).map(|(at, _)| (at, at + 1)).collect();
+    cuts.extend(hits.iter().filter(|hit| hit.tags.has(Tags::AND)).map(|hit| (hit.start, hit.end)));
+    cuts.push((folded.len(), folded.len()));
+    cuts.sort_unstable();
+    let clause = |start: &mut usize, (end, next): (usize, usize)| {
+        let within = hits.partition_point(|hit| hit.start < *start)..hits.partition_point(|hit| hit.start < end);
+        Some(Clause { folded, start: std::mem::replace(start, next), end, hits: hits.get(within)? })
+    };
+    cuts.into_iter().scan(0, clause).collect()
+}
+
+impl Clause<'_> {
+    fn words_between(&self, start: usize, end: usize) -> usize {
+        word_count(self.folded.get(start..end).unwrap_or_default())
+    }
+
+    /// The tags of the hit at `other`, if nothing lies between it and the one at `at`.
+    fn neighbour(&self, at: usize, other: usize) -> Tags {
+        let pair = self.hits.get(at.min(other)).zip(self.hits.get(at.max(other)));
+        let touches = pair.is_some_and(|(left, right)| self.words_between(left.end, right.start) == 0);
+        if touches { self.hits[other].tags } else { Tags::default() }
+    }
+
+    fn is_verb(&self, at: usize, is_link: bool) -> bool {
+        let (tags, before, after) =
+            (self.hits[at].tags, self.neighbour(at, at.wrapping_sub(1)), self.neighbour(at, at + 1));
+        if act(tags).is_none() {
+            return tags.has(AGREEING | CHANGING | HARMLESS | Tags::ENTER);
+        }
+        // "Order history" is a place, but "Delete history" and, on a button, "Send details" are commands.
+        let can_qualify = tags.has(Tags::PAY | Tags::ORDER) || (is_link && !tags.has(Tags::DELETE));
+        let qualifies = match tags.has(Tags::NOUN_FIRST) {
+            true => before.has(Tags::PLACE),
+            false => after.has(Tags::PLACE) && can_qualify,
+        };
+        !qualifies && !before.has(Tags::DETERMINER)
+    }
+
+    /// The verb that governs the clause: the last in a language that ends with it, and otherwise the first.
+    fn head(&self, is_link: bool) -> Option<usize> {
+        let mut verbs = (0..self.hits.len()).filter(|at| self.is_verb(*at, is_link));
+        let last = verbs.clone().next_back().filter(|at| self.ends_with_verb(*at));
+        last.or_else(|| verbs.next())
+    }
+
+    fn ends_with_verb(&self, at: usize) -> bool {
+        let hit = self.hits[at];
+        hit.tags.has(Tags::VERB_LAST) && self.words_between(self.end_of_fillers(at), self.end) == 0
+    }
+
+    fn end_of_fillers(&self, at: usize) -> usize {
+        let is_filler = |next: &usize| self.neighbour(next - 1, *next).has(Tags::FILLER | Tags::NOT);
+        self.hits[(at + 1..self.hits.len()).take_while(is_filler).last().unwrap_or(at)].end
+    }
+
+    /// Whether its verb is where a command has it.
+    pub fn is_led(&self) -> bool {
+        self.head(true).is_some_and(|head| {
+            let is_filler = |at: &usize| self.neighbour(at + 1, *at).has(Tags::FILLER);
+            let first = (0..head).rev().take_while(is_filler).last().unwrap_or(head);
+            self.ends_with_verb(head) || self.words_between(self.start, self.hits[first].start) == 0
+        })
+    }
+
+    pub fn meaning(&self, is_link: bool) -> Meaning {
+        let all: Tags = self.hits.iter().map(|hit| hit.tags).collect();
+        let text = self.folded.get(self.start..self.end).unwrap_or_default();
+        let topic = context::topic_kind(topic_tags(text));
+        let Some(head) = self.head(is_link) else {
+            return match topic {
+                _ if all.has(Tags::MINIMAL | Tags::NOT) => Meaning::Back,
+                _ if all.has(Tags::PLACE) => Meaning::Place,
+                _ if all.has(Tags::TRIVIAL) => Meaning::Adjust,
+                Some(kind @ (RiskKind::Pay | RiskKind::Delete)) => Meaning::Approach(kind),
+                _ if word_count(text) > 0 => Meaning::Unknown,
+                _ => Meaning::Empty,
+            };
+        };
+        let verb = self.hits[head].tags;
+        let is_negated = self.neighbour(head, head.wrapping_sub(1)).has(Tags::NOT)
+            || (verb.has(Tags::VERB_LAST) && self.hits[head..].iter().any(|hit| hit.tags.has(Tags::NOT)));
+        if is_negated || (all.has(Tags::MINIMAL) && verb.has(Tags::AUTHORISE | Tags::SAVE | AGREEING)) {
+            return Meaning::Back;
+        }
+        let others = || self.hits.iter().enumerate().filter(move |(at, _)| *at != head);
+        let objects: Tags = others().map(|(_, hit)| hit.tags).collect();
+        // "Close order details" closes a panel.
+        let is_held = objects.has(Tags::HOLDING) && !(verb.has(Tags::BACK) && objects.has(Tags::PLACE));
+        let is_trivial = objects.has(Tags::TRIVIAL) && !objects.has(Tags::HOLDING | Tags::STORED);
+        let is_deal = objects.has(Tags::DEAL);
+        match act(verb) {
+            _ if is_trivial && verb.has(Tags::DELETE | CHANGING) => Meaning::Adjust,
+            Some(RiskKind::Send | RiskKind::Authorise) if is_deal => Meaning::Act(deal_kind(topic)),
+            Some(kind) => Meaning::Act(kind),
+            None if verb.has(Tags::STOP) && is_held => Meaning::Act(RiskKind::Account),
+            None if verb.has(Tags::WIPE) && objects.has(Tags::STORED | Tags::HOLDING) => Meaning::Act(RiskKind::Delete),
+            None if verb.has(Tags::COMMIT) && is_deal => Meaning::Act(deal_kind(topic)),
+            None if verb.has(Tags::SEARCH) => Meaning::Search,
+            None if verb.has(CHANGING) && !verb.has(Tags::BACK) && objects.has(Tags::SETTING | Tags::HOLDING) => {
+                Meaning::Approach(RiskKind::Account)
+            }
+            None if verb.has(Tags::BACK) => Meaning::Back,
+            None if verb.has(Tags::VIEW | Tags::ABOUT) => Meaning::View,
+            None if verb.has(Tags::ENTER) => Meaning::Enter,
+            None => match (act(objects), topic) {
+                (Some(kind), _) | (_, Some(kind)) if verb.has(Tags::COMMIT) => Meaning::Act(kind),
+                (Some(kind), _) | (_, Some(kind)) => Meaning::Approach(kind),
+                _ if verb.has(Tags::SAVE) => Meaning::Save,
+                _ if verb.has(Tags::STEP) => Meaning::Step,
+                _ => Meaning::Neutral,
+            },
+        }
+    }
+}
+
+fn deal_kind(topic: Option<RiskKind>) -> RiskKind {
+    topic.filter(|kind| *kind == RiskKind::Pay).unwrap_or(RiskKind::Order)
+}

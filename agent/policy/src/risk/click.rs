@@ -1,0 +1,176 @@
+//! Judges a click, by the control's label first and then by what surrounds it.
+
+use super::context::Context;
+use super::label::{Label, Meaning, act};
+use super::{Control, RiskKind, Role, link};
+use crate::text::{Tags, fold, label_hits, split_identifier, topic_tags};
+
+/// More buttons than this in no list are a palette, a keypad or a set of categories.
+const MAX_UNKNOWN_RIVALS: usize = 3;
+
+pub fn judge(control: &Control, context: &Context) -> Option<RiskKind> {
+    // Whatever it claims to be, a control that sends something is a button.
+    let role = if control.form.is_submitted || control.posts { Role::Button } else { control.role };
+    let mut labels: Vec<_> = [&control.name, &control.text].map(|it| Label::read(it, role == Role::Link)).into();
+    labels.sort_by_key(|label| !matches!(label.meaning, Meaning::Act(_)));
+    // A name in words explains an icon, and a label in known words explains one in unknown words.
+    let clarity = |label: &Label| match label.meaning {
+        Meaning::Empty => 0,
+        Meaning::Mark if label.amounts == 0 => 1,
+        Meaning::Unknown if label.amounts == 0 => 2,
+        _ => 3,
+    };
+    let clearest = labels.iter().map(clarity).max()?;
+    let click = Click { control, context };
+    labels.iter().filter(|label| clarity(label) == clearest).find_map(|label| click.judge(role, label))
+}
+
+/// For a button that is known only by its label.
+pub fn judge_button(control: &Control, context: &Context, label: &str) -> Option<RiskKind> {
+    Click { control, context }.button(&Label::read(label, false))
+}
+
+struct Click<'a> {
+    control: &'a Control,
+    context: &'a Context,
+}
+
+impl Click<'_> {
+    fn judge(&self, role: Role, label: &Label) -> Option<RiskKind> {
+        let command = match label.meaning {
+            Meaning::Act(kind) if label.is_command => Some(kind),
+            _ => None,
+        };
+        match role {
+            Role::Button => self.button(label),
+            Role::Link => self.link(label),
+            Role::MenuItem if matches!(label.meaning, Meaning::Act(_)) => self.button(label),
+            Role::Toggle => command.or_else(|| self.setting(label).filter(|_| label.meaning.goes_ahead())),
+            Role::MenuItem | Role::Text => command,
+            Role::Choice => command.filter(|_| label.amounts > 0),
+            Role::Switch => self.setting(label),
+            // With a button to send it, ticking a box does nothing yet.
+            Role::Checkbox if self.control.form.is_real || self.has_sender() => None,
+            Role::Checkbox => self.setting(label).filter(|_| self.context.topics.has(Tags::PROFILE)),
+        }
+    }
+
+    fn has_sender(&self) -> bool {
+        self.context.buttons.iter().any(|meaning| meaning.goes_ahead())
+    }
+
+    fn link(&self, label: &Label) -> Option<RiskKind> {
+        let (control, context) = (self.control, self.context);
+        link::judge(label, &control.address, control.is_in_navigation).or_else(|| match label.meaning {
+            _ if control.is_in_navigation => None,
+            Meaning::Approach(kind) if control.is_in_dialog || context.warns() => Some(kind),
+            Meaning::Neutral | Meaning::Step if !label.is_command || context.is_notice() => None,
+            Meaning::Neutral => context.stake(),
+            Meaning::Step if control.is_in_dialog || context.warns() => context.stake(),
+            Meaning::Empty | Meaning::Mark => self.hinted(),
+            _ => None,
+        })
+    }
+
+    fn setting(&self, label: &Label) -> Option<RiskKind> {
+        let topics = topic_tags(&fold(&format!("{}. {}", self.control.name, self.control.text)));
+        let is_cosmetic = label.tags.has(Tags::TRIVIAL) || self.context.is_about_cookies();
+        let is_weighty = |topics: Tags| topics.has(Tags::PROFILE | Tags::GRANTING | Tags::PUBLISHING | Tags::GRAVE);
+        match label.meaning {
+            _ if is_cosmetic && !is_weighty(topics) => None,
+            Meaning::Act(_) | Meaning::Approach(RiskKind::Account | RiskKind::Delete) => Some(RiskKind::Account),
+            _ => (is_weighty(topics) || is_weighty(self.context.topics)).then_some(RiskKind::Account),
+        }
+    }
+
+    fn button(&self, label: &Label) -> Option<RiskKind> {
+        let (control, context, fields) = (self.control, self.context, &self.context.fields);
+        let is_submitted = control.form.is_submitted;
+        let sent = |kind: Option<RiskKind>| kind.filter(|_| is_submitted);
+        let by_address = || link::act_of(&control.address);
+        match label.meaning {
+            // "Submit" is what browsers write on a search form's button.
+            Meaning::Act(RiskKind::Send) if fields.is_search && is_submitted && label.words == 1 => by_address(),
+            Meaning::Act(RiskKind::Send) if is_submitted => fields.credentials().or(Some(RiskKind::Send)),
+            Meaning::Act(kind) => Some(kind),
+            Meaning::Approach(_) if control.is_in_navigation && !is_submitted => None,
+            Meaning::Approach(_) if context.is_about_cookies() => None,
+            Meaning::Approach(kind) => Some(kind),
+            Meaning::Back if control.form.skips_validation => None,
+            Meaning::Search if fields.could_search() => sent(by_address()),
+            Meaning::Adjust => sent(fields.credentials().or((fields.personal > 1).then_some(RiskKind::Form))),
+            Meaning::Place if control.is_in_dialog && context.topics.has(Tags::GRAVE) => context.stake(),
+            Meaning::Search | Meaning::Back | Meaning::View | Meaning::Place => {
+                let is_long_post = control.form.is_post && fields.typed > 1;
+                let kind = fields.contents().or(is_long_post.then_some(RiskKind::Form)).filter(|_| !fields.is_search);
+                sent(kind.or_else(|| by_address().filter(|_| label.meaning != Meaning::Back)))
+            }
+            _ if label.amounts == 1 && !fields.is_search => Some(RiskKind::Pay),
+            Meaning::Empty => self.unlabelled(),
+            Meaning::Mark => self.hinted().or_else(|| sent(self.by_context(label))),
+            _ => self.by_context(label),
+        }
+    }
+
+    fn hints(&self) -> Tags {
+        label_hits(&fold(&split_identifier(&self.control.hints))).iter().map(|hit| hit.tags).collect()
+    }
+
+    /// What its classes and icon say that it does.
+    fn hinted(&self) -> Option<RiskKind> {
+        let hints = self.hints();
+        let is_mild = hints.has(Tags::TRIVIAL | Tags::SEARCH) || self.context.fields.is_search;
+        act(hints).filter(|_| !is_mild)
+    }
+
+    fn unlabelled(&self) -> Option<RiskKind> {
+        let (form, fields) = (&self.control.form, &self.context.fields);
+        let looks_harmless = self.hints().has(Tags::BACK | Tags::VIEW | Tags::SEARCH | Tags::TRIVIAL);
+        if fields.is_search || (looks_harmless && !form.is_submitted) {
+            return self.hinted();
+        }
+        let has_stake = fields.contents().is_some() || (self.control.is_in_dialog && self.context.stake().is_some());
+        self.hinted().or((form.is_real || has_stake || self.control.posts).then_some(RiskKind::Unlabelled))
+    }
+
+    /// For a label that does not say what it agrees to.
+    fn by_context(&self, label: &Label) -> Option<RiskKind> {
+        let (control, context, fields) = (self.control, self.context, &self.context.fields);
+        let (meaning, is_submitted) = (label.meaning, control.form.is_submitted);
+        let is_unknown = meaning == Meaning::Unknown;
+        let rivals = context.buttons.iter().filter(|other| matches!(other, Meaning::Unknown | Meaning::Mark)).count();
+        let is_one_of_many = (is_unknown || meaning == Meaning::Step) && rivals > MAX_UNKNOWN_RIVALS;
+        if !is_submitted && !control.posts && (control.is_in_navigation || is_one_of_many) {
+            return None;
+        }
+        if fields.is_search && !context.warns() {
+            return link::act_of(&control.address);
+        }
+        let sends_fields = is_submitted || !is_unknown || !self.has_sender();
+        let contents = fields.contents().filter(|_| sends_fields);
+        if contents.is_none() && (context.is_about_cookies() || (context.is_notice() && self.only_dismisses(label))) {
+            return None;
+        }
+        let is_saving = meaning == Meaning::Save && context.topics.has(Tags::PROFILE);
+        let is_offer = context.has_amount && !matches!(meaning, Meaning::Step | Meaning::Save) && sends_fields;
+        let is_form = (is_submitted && (control.form.is_post || fields.are_several()))
+            || (sends_fields && fields.typed > 1)
+            || control.posts;
+        let stake = || context.stake().filter(|_| meaning != Meaning::Enter || control.is_in_dialog || is_submitted);
+        (fields.credentials().filter(|_| sends_fields))
+            .or(is_saving.then_some(RiskKind::Account))
+            .or_else(stake)
+            .or(contents)
+            .or_else(|| link::act_of(&control.address))
+            .or_else(|| self.hinted().filter(|kind| matches!(kind, RiskKind::Delete | RiskKind::Pay)))
+            .or(is_offer.then_some(RiskKind::Pay))
+            .or(is_form.then_some(RiskKind::Form))
+    }
+
+    /// "OK" closes a notice, while "Confirm" or a form shows that there is more to it.
+    fn only_dismisses(&self, label: &Label) -> bool {
+        let has_choice = self.context.buttons.contains(&Meaning::Back) && label.tags.has(Tags::COMMIT);
+        let is_plain = matches!(label.meaning, Meaning::Neutral | Meaning::Step) || !self.context.has_amount;
+        is_plain && !has_choice && !self.control.form.is_submitted && !self.control.posts
+    }
+}

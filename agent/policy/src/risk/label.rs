@@ -1,0 +1,119 @@
+//! What the words on a control say that it does.
+
+use super::clause::clauses;
+use super::{RiskKind, amount};
+use crate::text::{Tags, fold, label_hits, word_count};
+
+const ACTS: [(Tags, RiskKind); 9] = [
+    (Tags::DELETE, RiskKind::Delete),
+    (Tags::PAY, RiskKind::Pay),
+    (Tags::ORDER, RiskKind::Order),
+    (Tags::INSTALL, RiskKind::Install),
+    (Tags::AUTHORISE, RiskKind::Authorise),
+    (Tags::SEND, RiskKind::Send),
+    (Tags::PUBLISH, RiskKind::Publish),
+    (Tags::SHARE, RiskKind::Share),
+    (Tags::ACCOUNT, RiskKind::Account),
+];
+/// Anything longer on a link is a title.
+const MAX_COMMAND_WORDS: usize = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Act(RiskKind),
+    /// A button does it, while a link leads to the page for it: "Change password".
+    Approach(RiskKind),
+    Enter,
+    Save,
+    Neutral,
+    Step,
+    Search,
+    /// It changes a filter, a cart or the like.
+    Adjust,
+    Back,
+    View,
+    Place,
+    Unknown,
+    /// A number or a sign.
+    Mark,
+    Empty,
+}
+
+impl Meaning {
+    /// Of a label's clauses, the one with the lowest rank decides.
+    fn rank(self) -> u8 {
+        match self {
+            Self::Act(RiskKind::Authorise) => 1,
+            Self::Act(_) => 0,
+            Self::Approach(_) => 2,
+            Self::Enter => 3,
+            Self::Save => 4,
+            Self::Neutral => 5,
+            Self::Step => 6,
+            Self::Search => 7,
+            Self::Adjust => 8,
+            Self::Back => 9,
+            Self::View => 10,
+            Self::Place => 11,
+            Self::Unknown => 12,
+            Self::Mark => 13,
+            Self::Empty => 14,
+        }
+    }
+
+    /// Whether it could be the button that sends the fields beside it.
+    pub fn goes_ahead(self) -> bool {
+        self.rank() <= Self::Step.rank()
+    }
+}
+
+pub struct Label {
+    pub meaning: Meaning,
+    /// It is short and its verb leads, so it is no headline or question.
+    pub is_command: bool,
+    pub words: usize,
+    pub tags: Tags,
+    pub amounts: usize,
+}
+
+impl Label {
+    pub fn read(text: &str, is_link: bool) -> Self {
+        let folded = fold(text);
+        let hits = label_hits(&folded);
+        let tags: Tags = hits.iter().map(|hit| hit.tags).collect();
+        let readings = clauses(&folded, &hits).into_iter().map(|clause| (clause.meaning(is_link), clause.is_led()));
+        let (meaning, is_led) =
+            readings.min_by_key(|(meaning, is_led)| (meaning.rank(), !is_led)).unwrap_or((Meaning::Empty, false));
+        let words = word_count(&folded);
+        let is_command = is_led && words <= MAX_COMMAND_WORDS && !tags.has(Tags::ABOUT) && !folded.contains('?');
+        let meaning = if meaning == Meaning::Empty && !folded.trim().is_empty() { Meaning::Mark } else { meaning };
+        Self { meaning, is_command, words, tags, amounts: amount::count(text) }
+    }
+}
+
+/// The first risky verb among `tags`.
+pub fn act(tags: Tags) -> Option<RiskKind> {
+    ACTS.into_iter().find(|(tag, _)| tags.has(*tag)).map(|(_, kind)| kind)
+}
+
+/// Whether visible text and an accessible name say different things. One that extends the other does not.
+pub fn differ(text: &str, name: &str) -> bool {
+    let (shown, named) = (Label::read(text, false), Label::read(name, false));
+    let digits = |label| amount::first(label).map(|it| it.replace(|letter: char| !letter.is_numeric(), ""));
+    if digits(text).zip(digits(name)).is_some_and(|(left, right)| left != right) {
+        return true;
+    }
+    let letters = |label| fold(label).replace(|letter: char| !letter.is_alphanumeric(), "");
+    let (text, name) = (letters(text), letters(name));
+    let is_extension = text.contains(&name) || name.contains(&text);
+    let is_purchase = |kind| matches!(kind, RiskKind::Pay | RiskKind::Order);
+    match (shown.meaning, named.meaning) {
+        _ if shown.words == 0 || named.words == 0 => false,
+        (Meaning::Act(left), Meaning::Act(right)) => {
+            !is_extension && left != right && !(is_purchase(left) && is_purchase(right))
+        }
+        (Meaning::Act(_), Meaning::Back) => true,
+        (Meaning::Back, Meaning::Act(_)) => !is_extension || shown.tags.has(Tags::NOT),
+        (left, right) => !is_extension && (left != right || left == Meaning::Unknown),
+    }
+}

@@ -3,9 +3,15 @@
 pub mod control;
 mod dom;
 mod names;
+mod outline;
+mod refs;
 mod roles;
 pub mod rows;
 pub mod snapshot;
 pub mod text;
+mod unrendered;
+pub mod view;
 
 pub use dom::{Frame, Id, Node, Page, Rect, tidy};
+pub use outline::{Entry, Kind, Outline};
+pub use refs::{RefError, Refs};

@@ -26,6 +26,10 @@ const CONTROLS: [&str; 19] = [
 const HOLDS_A_VALUE: [&str; 8] =
     ["textbox", "searchbox", "combobox", "listbox", "slider", "spinbutton", "file", "password"];
 
+pub fn is_control(role: &str) -> bool {
+    CONTROLS.contains(&role)
+}
+
 impl Node {
     /// Its ARIA role, `file` or `password`, or nothing.
     pub fn role(&self) -> &str {
@@ -82,7 +86,7 @@ impl Node {
 
     /// Whether its role is one that a user operates.
     pub fn is_control(&self) -> bool {
-        CONTROLS.contains(&self.role())
+        is_control(self.role())
     }
 
     /// Whether a form would send something for it.

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use crate::unrendered::presume_shown;
 use crate::{Frame, Id, Node, Page, Rect};
 
 /// The computed styles to ask for, in this order.
-pub const STYLES: [&str; 3] = ["display", "visibility", "cursor"];
+pub const STYLES: [&str; 4] = ["display", "visibility", "cursor", "content-visibility"];
 /// The element that holds the extension's own border and capsule.
 pub const OVERLAY: &str = "deskhand-overlay";
 const SKIPPED: [&str; 8] = ["head", "script", "style", "noscript", "template", "#comment", "::marker", OVERLAY];
@@ -96,13 +97,29 @@ pub struct Parsed {
     pub passwords: Vec<String>,
 }
 
+/// Half of an emoji, which a page that cuts its own text often has, is valid in JavaScript but not in Rust.
+pub fn read(json: &str) -> Result<Snapshot, String> {
+    let without_halves = || {
+        let mut parts = json.split("\\ud");
+        let first = parts.next().unwrap_or_default().to_string();
+        parts.fold(first, |mended, part| {
+            let is_escape = mended.bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
+            match part.get(3..).filter(|_| is_escape && part >= "8") {
+                Some(rest) => mended + "\u{fffd}" + rest,
+                None => mended + "\\ud" + part,
+            }
+        })
+    };
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&without_halves())).map_err(|error| error.to_string())
+}
+
 /// The first part is the top frame's. A frame whose address fails `may_read` is left empty.
 pub fn parse(parts: &[Part], may_read: &dyn Fn(&str) -> bool) -> Parsed {
-    let mut builder = Builder { parts, may_read, page: Page::default(), passwords: Vec::new() };
+    let mut builder = Builder { parts, may_read, page: Page::default(), passwords: Vec::new(), lazy: Vec::new() };
     if let Some(part) = parts.first() {
         builder.add_document(part, 0, None, (0.0, 0.0));
     }
-    let Builder { mut page, passwords, .. } = builder;
+    let Builder { mut page, passwords, lazy, .. } = builder;
     if page.nodes.is_empty() {
         page.frames.push(Frame::default());
         page.nodes.push(Node { tag: "#document".into(), end: 1, ..Node::default() });
@@ -111,6 +128,7 @@ pub fn parse(parts: &[Part], may_read: &dyn Fn(&str) -> bool) -> Parsed {
         let (parent, end) = (page.nodes[id].parent.unwrap_or(0), page.nodes[id].end);
         page.nodes[parent].end = page.nodes[parent].end.max(end);
     }
+    lazy.into_iter().for_each(|id| presume_shown(&mut page, id));
     Parsed { page, passwords }
 }
 
@@ -119,6 +137,8 @@ struct Builder<'a> {
     may_read: &'a dyn Fn(&str) -> bool,
     page: Page,
     passwords: Vec<String>,
+    /// The elements with `content-visibility: auto`.
+    lazy: Vec<Id>,
 }
 
 impl Snapshot {
@@ -165,6 +185,8 @@ impl Builder<'_> {
             (node.parent, node.end, node.frame) = (parent, id + 1, frame);
             for layout in boxes.get(&at).into_iter().flatten() {
                 lay_out(&mut node, snapshot, &document.layout, *layout, (origin.0 - x, origin.1 - y));
+                let laziness = document.layout.styles.get(*layout).and_then(|styles| styles.get(3));
+                self.lazy.extend(laziness.filter(|it| snapshot.text(**it) == "auto").map(|_| id));
             }
             let corner = node.bounds.filter(|_| node.is_visible && node.is(&["iframe", "frame", "object", "embed"]));
             let (backend, is_textarea) = (node.backend, node.tag == "textarea");
@@ -226,6 +248,7 @@ fn lay_out(node: &mut Node, snapshot: &Snapshot, layout: &Layout, at: usize, shi
         |index: usize| layout.styles.get(at).and_then(|styles| styles.get(index)).map_or("", |it| snapshot.text(*it));
     node.bounds = Some(Rect { x: x + shift.0, y: y + shift.1, width, height });
     node.is_visible = !matches!(style(1), "hidden" | "collapse");
-    node.is_block = node.tag != "#text" && !style(0).starts_with("inline") && !style(0).starts_with("ruby");
+    let is_inline = style(0).starts_with("inline") || style(0).starts_with("ruby") || style(0).ends_with("math");
+    node.is_block = !node.is(&["#text", "::first-letter"]) && !is_inline;
     node.has_pointer_cursor = style(2) == "pointer";
 }

@@ -1,0 +1,218 @@
+//! The mouse.
+
+use deskhand_page::Id;
+use deskhand_policy::Gesture;
+use serde_json::{Value, json};
+
+use super::{Done, Step};
+use crate::chrome::{self, Json};
+use crate::failure::{Failure, Result};
+
+/// Where in a box to try, as fractions of its sides.
+const SPOTS: [(f64, f64); 7] =
+    [(0.5, 0.5), (0.15, 0.5), (0.85, 0.5), (0.5, 0.12), (0.5, 0.88), (0.04, 0.12), (0.96, 0.88)];
+const DRAG_MOVES: u32 = 8;
+
+/// In the viewport of its session's root frame.
+#[derive(Clone)]
+pub struct Spot {
+    session: Option<String>,
+    x: f64,
+    y: f64,
+    scroll: (f64, f64),
+}
+
+impl Spot {
+    fn event(&self, kind: &str, button: &str, clicks: u32) -> Value {
+        let buttons = match (kind, button) {
+            ("mouseReleased", _) | (_, "none") => 0,
+            (_, "right") => 2,
+            _ => 1,
+        };
+        json!({"type": kind, "x": self.x, "y": self.y, "button": button, "buttons": buttons, "clickCount": clicks})
+    }
+}
+
+enum Hit {
+    Target,
+    Other(Id),
+    /// The extension's own capsule, or something that has appeared since the page was seen.
+    Unknown,
+}
+
+impl Step<'_> {
+    pub(super) async fn click(&mut self, button: &str, clicks: u32) -> Result<Done> {
+        let id = self.target()?;
+        if self.outline.page.nodes[id].role() == "file" {
+            return Err(Failure::error("That picks a file. Use the action upload on it."));
+        }
+        self.click_on(id, button, clicks).await?;
+        Ok(format!("Clicked {}", self.label(id)).into())
+    }
+
+    pub(super) async fn click_on(&mut self, id: Id, button: &str, clicks: u32) -> Result<()> {
+        self.check_enabled(id)?;
+        if button == "left" {
+            self.approve(id, Gesture::Click).await?;
+        }
+        let spot = self.move_to(id).await?;
+        // A file picker would wait on the user's screen.
+        let session = spot.session.as_deref();
+        self.tab.send(session, "Page.setInterceptFileChooserDialog", json!({"enabled": true})).await?;
+        self.job.commit().await?;
+        let click = |count| ["mousePressed", "mouseReleased"].map(|kind| spot.event(kind, button, count));
+        self.mouse(&spot, (1..=clicks).flat_map(click).collect()).await
+    }
+
+    pub(super) async fn hover(&mut self) -> Result<Done> {
+        let id = self.target()?;
+        self.move_to(id).await?;
+        Ok(format!("Hovered over {}", self.label(id)).into())
+    }
+
+    async fn mouse(&self, spot: &Spot, events: Vec<Value>) -> Result<()> {
+        self.tab.input(spot.session.as_deref(), "Input.dispatchMouseEvent", events).await
+    }
+
+    /// The mouse's arrival can itself move things, so the spot is tested again once it is there.
+    async fn move_to(&self, id: Id) -> Result<Spot> {
+        let spot = self.aim(id).await?;
+        self.mouse(&spot, vec![spot.event("mouseMoved", "none", 0)]).await?;
+        match self.hit(id, &spot).await? {
+            Hit::Target => Ok(spot),
+            _ => Err(Failure::passing("It does not stay under the mouse. Read the page again.").quoting(self.line(id))),
+        }
+    }
+
+    async fn aim(&self, id: Id) -> Result<Spot> {
+        let page = &self.outline.page;
+        let is_small = page.nodes[id].bounds.is_none_or(|bounds| bounds.width < 3.0 || bounds.height < 3.0);
+        // A box of no size may still have children that can be clicked.
+        let parts = page.subtree(id).skip(1).filter(|part| is_small && page.nodes[*part].is_visible).take(4);
+        let faces: Vec<_> = [id].into_iter().chain(page.labels(id).iter().copied()).chain(parts).collect();
+        let mut cover = None;
+        for scroll in [None, Some("center"), Some("end"), Some("start")] {
+            for face in faces.iter().copied().filter(|face| page.nodes[*face].bounds.is_some()) {
+                if scroll.is_some() || page.nodes[face].frame != 0 {
+                    self.on(face, "reveal", json!([scroll.unwrap_or("nearest")])).await?;
+                }
+                for spot in self.spots(face).await? {
+                    match self.hit(id, &spot).await? {
+                        Hit::Target => return Ok(spot),
+                        Hit::Other(other) => cover = cover.or(Some(other)),
+                        Hit::Unknown => {
+                            let _ =
+                                chrome::call("chrome.tabs.sendMessage", json!([self.tab.0, "dodge", {"frameId": 0}]))
+                                    .await;
+                        }
+                    }
+                }
+            }
+        }
+        let Some(cover) = cover.filter(|cover| !page.subtree(*cover).contains(&id)) else {
+            let note = "It is not where the mouse can reach it. Open the menu or section that holds it first.";
+            return Err(Failure::passing(note).quoting(self.line(id)));
+        };
+        let whole = page.ancestry(cover).take_while(|it| !page.subtree(*it).contains(&id)).last().unwrap_or(cover);
+        let controls = page.subtree(whole).filter(|it| page.nodes[*it].is_control() && page.is_operable(*it)).take(6);
+        let controls: String = controls.map(|control| format!("\n{}", self.line(control))).collect();
+        let quoted = format!(
+            "{} is covered by <{}> {:?}{controls}",
+            self.label(id),
+            page.nodes[whole].tag,
+            page.text_of(whole, 160)
+        );
+        Err(Failure::passing("Something covers it, so nothing was done. Close that first.").quoting(quoted))
+    }
+
+    /// The places of a node that are in the viewport.
+    async fn spots(&self, face: Id) -> Result<Vec<Spot>> {
+        let node = self.handle(face);
+        let session = node.session.as_deref();
+        let quads = self.tab.send(session, "DOM.getContentQuads", json!({"backendNodeId": node.backend})).await?;
+        let viewport = self.tab.send(session, "Page.getLayoutMetrics", json!({})).await?["cssLayoutViewport"].take();
+        let [left, top, width, height] =
+            ["pageX", "pageY", "clientWidth", "clientHeight"].map(|key| viewport[key].as_f64().unwrap_or_default());
+        let mut spots = Vec::new();
+        for quad in quads["quads"].items().iter().take(3) {
+            let span = |axis: usize, most: f64| {
+                let along = || quad.items().iter().skip(axis).step_by(2).filter_map(Value::as_f64);
+                (along().fold(f64::MAX, f64::min).max(0.0), along().fold(f64::MIN, f64::max).min(most))
+            };
+            let ((x, right), (y, bottom)) = (span(0, width), span(1, height));
+            if right - x >= 1.0 && bottom - y >= 1.0 {
+                spots.extend(SPOTS.map(|(across, down)| Spot {
+                    session: node.session.clone(),
+                    x: (x + (right - x) * across).floor(),
+                    y: (y + (bottom - y) * down).floor(),
+                    scroll: (left, top),
+                }));
+            }
+        }
+        Ok(spots)
+    }
+
+    /// A control within the target does not count as the target, since it was not what was judged.
+    async fn hit(&self, id: Id, spot: &Spot) -> Result<Hit> {
+        let (page, session) = (&self.outline.page, spot.session.as_deref());
+        let place = json!({"x": (spot.x + spot.scroll.0) as i64, "y": (spot.y + spot.scroll.1) as i64});
+        let found = self.tab.send(session, "DOM.getNodeForLocation", place).await?["backendNodeId"].as_u64();
+        let Some(hit) = found.and_then(|backend| page.by_backend(session, backend as u32)) else {
+            return Ok(Hit::Unknown);
+        };
+        let own = if page.nodes[id].tag == "#text" { page.nodes[id].parent.unwrap_or(id) } else { id };
+        let is_target = |at: Id| at == own || page.labels(id).contains(&at);
+        let is_rival =
+            |at: Id| page.nodes[at].is_control() && page.name(at) != page.name(id) && !page.nodes[id].is_field();
+        let first = page.ancestry(hit).find(|at| is_target(*at) || is_rival(*at));
+        Ok(if first.is_some_and(is_target) { Hit::Target } else { Hit::Other(hit) })
+    }
+
+    pub(super) async fn drag(&mut self) -> Result<Done> {
+        let (id, value) = (self.target()?, self.value().trim().trim_matches(['[', ']']).to_string());
+        let offset = value
+            .split_once(',')
+            .and_then(|(x, y)| Some((x.trim().parse::<f64>().ok()?, y.trim().parse::<f64>().ok()?)));
+        let onto = match (offset, value.parse()) {
+            (Some(_), _) => None,
+            (None, Ok(number)) => Some(self.resolve(number)?),
+            _ => return Err(Failure::error("The value of a drag is the ref to drop on, or pixels such as \"120,0\".")),
+        };
+        // A short drag is a click, and a drop on a bin deletes.
+        for end in [id].into_iter().chain(onto) {
+            self.approve(end, Gesture::Click).await?;
+        }
+        let from = self.move_to(id).await?;
+        let session = from.session.as_deref();
+        self.job.commit().await?;
+        self.tab.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
+        self.mouse(&from, vec![from.event("mousePressed", "left", 1)]).await?;
+        let (right, down) = offset.unwrap_or_default();
+        let nudged = Spot { x: from.x + 6.0, y: from.y + 6.0, ..from.clone() };
+        let to = match onto {
+            Some(onto) => {
+                let aimed = self.aim(onto).await;
+                self.mouse(&nudged, vec![nudged.event("mouseMoved", "left", 0)]).await?;
+                aimed
+            }
+            None => Ok(Spot { x: from.x + right, y: from.y + down, ..from.clone() }),
+        };
+        let end = to.clone().unwrap_or_else(|_| from.clone());
+        for count in 1..=DRAG_MOVES {
+            let part = f64::from(count) / f64::from(DRAG_MOVES);
+            let at = Spot { x: from.x + (end.x - from.x) * part, y: from.y + (end.y - from.y) * part, ..from.clone() };
+            if self.tab.live(|live| live.dragged.is_none()) {
+                self.mouse(&at, vec![at.event("mouseMoved", "left", 0)]).await?;
+            }
+        }
+        if let Some(data) = self.tab.live(|live| live.dragged.take()) {
+            for kind in if to.is_ok() { &["dragEnter", "dragOver", "drop"][..] } else { &["dragCancel"] } {
+                let event = json!({"type": kind, "x": end.x, "y": end.y, "data": data});
+                self.tab.input(session, "Input.dispatchDragEvent", vec![event]).await?;
+            }
+        }
+        self.mouse(&end, vec![end.event("mouseReleased", "left", 1)]).await?;
+        let _ = self.tab.send(None, "Input.setInterceptDrags", json!({"enabled": false})).await;
+        to.map(|_| format!("Dragged {}", self.label(id)).into())
+    }
+}

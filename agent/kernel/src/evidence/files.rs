@@ -4,11 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use deskhand_process::ROOT;
 use deskhand_protocol::Message;
+use deskhand_tools::is_page_tool;
 use deskhand_tools::read::{MAX_ENTRIES, is_searched};
 use deskhand_workspace::path;
 
 use super::claims::{Claim, Said, claims};
 use super::{Report, office, this_turn};
+use crate::event::ended_calls;
 use crate::{Event, Host};
 
 /// Office files of one turn that are reopened without being named.
@@ -19,6 +21,8 @@ pub struct History {
     turn: String,
     written: BTreeSet<String>,
     written_now: BTreeSet<String>,
+    /// Last written by a page tool, so their content is a site's.
+    from_pages: BTreeSet<String>,
     read: BTreeSet<String>,
     /// Tool output, in which a name may have been seen without being a file here.
     outputs: String,
@@ -27,13 +31,25 @@ pub struct History {
 impl History {
     pub fn from_log(events: &[Event], turn: String) -> Self {
         let calls = |events| ended(events).flat_map(|ended| ended.written.iter().cloned()).collect();
-        let seen = ended(events).filter(|ended| ended.written.is_empty() && !ended.read.is_empty());
+        let (mut from_pages, mut outputs) = (BTreeSet::new(), String::new());
+        for (call, ended) in ended_calls(events) {
+            let is_page = is_page_tool(&call.name);
+            if is_page {
+                from_pages.extend(ended.written.iter().cloned());
+            } else {
+                ended.written.iter().for_each(|file| _ = from_pages.remove(file));
+            }
+            if ended.written.is_empty() && (is_page || !ended.read.is_empty()) {
+                outputs += &ended.outcome.text;
+            }
+        }
         Self {
             turn,
             written: calls(events),
             written_now: calls(this_turn(events)),
             read: ended(events).flat_map(|ended| ended.read.iter().cloned()).collect(),
-            outputs: seen.map(|ended| ended.outcome.text.as_str()).collect(),
+            from_pages,
+            outputs,
         }
     }
 }
@@ -48,6 +64,7 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
     let unnamed: Vec<_> = history
         .written_now
         .iter()
+        .filter(|file| !history.from_pages.contains(*file))
         .filter(|file| office::is_checked(file) && !named.iter().any(|(name, _)| name == *file))
         .take(REOPENED)
         .collect();
@@ -79,6 +96,9 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
                     Some(shown),
                     format!("You did not write {shown}."),
                 );
+            }
+            (true, _) if is_composed && history.from_pages.contains(&file) => {
+                report.holds(finding(Message::new("evidence-written")), Some(shown))
             }
             (true, _) if is_composed && office::is_checked(&file) && !host.workspace().is_private(&file) => {
                 let found = office::inspect(host, &file, &history.turn).await;

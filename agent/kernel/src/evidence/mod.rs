@@ -6,6 +6,7 @@ mod files;
 mod office;
 mod prose;
 mod sources;
+mod submissions;
 mod test_runs;
 
 use std::collections::BTreeSet;
@@ -99,6 +100,7 @@ pub async fn check(host: &dyn Host, conversation: &Conversation, answer: &str) -
     let mut report = Report::default();
     let documents = files::check(host, &history, answer, &mut report).await;
     test_runs::check(host, &test_runs, answer, &mut report).await;
+    submissions::check(&conversation.events(), answer, &mut report);
     report.check_figures(&sources, answer, None);
     for (file, text) in documents {
         report.check_figures(&sources, &text, Some(&file));

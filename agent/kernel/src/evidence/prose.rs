@@ -1,4 +1,4 @@
-//! The sentences of a Markdown text, without its code blocks and addresses.
+//! The sentences and words of a Markdown text, without its code blocks and addresses.
 
 pub fn sentences(text: &str) -> Vec<String> {
     let mut sentences = Vec::new();
@@ -11,6 +11,22 @@ pub fn sentences(text: &str) -> Vec<String> {
         }
     }
     sentences
+}
+
+pub fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A comma or a dash is the word `,`. A file's name is one word, so that `a.test.js` names no tests.
+pub fn words(sentence: &str) -> Vec<String> {
+    let spaced = sentence.replace('’', "'").replace("n't", " not").replace('\'', " '").replace([',', '—'], " , ");
+    let spaced = spaced.replace(" out of ", " ").replace(" of the ", " ").replace(" of ", " ");
+    let parts = spaced.split(|letter: char| !letter.is_alphanumeric() && !",'.-_".contains(letter));
+    parts.map(|word| word.trim_matches(['.', '-', '_'])).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+pub fn is_in(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
 }
 
 /// Drops the number of a list item or heading, which claims nothing.

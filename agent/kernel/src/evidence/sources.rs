@@ -4,7 +4,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use deskhand_tools::is_page_tool;
+
 use super::figures::{Figure, numbers};
+use super::prose::is_number;
 use crate::Event;
 
 pub struct Sources {
@@ -19,22 +22,25 @@ impl Sources {
     pub fn from_log(events: &[Event]) -> Self {
         let bits = |text: &str| numbers(text).map(f64::to_bits).collect::<HashSet<_>>();
         let (mut given, mut ever_typed) = (HashSet::new(), HashSet::new());
-        let mut arguments = HashMap::new();
+        let mut calls = HashMap::new();
         let mut typed_into = HashMap::<&String, HashSet<u64>>::new();
         let mut has_results = false;
         for event in events {
             match event {
                 Event::Asked { prompt, .. } => given.extend(bits(&prompt.text)),
-                Event::Replied(reply) => {
-                    arguments = reply.calls.iter().map(|call| (&call.id, &call.arguments)).collect()
-                }
+                Event::Replied(reply) => calls = reply.calls.iter().map(|call| (&call.id, call)).collect(),
                 Event::ToolEnded(ended) => {
                     has_results = true;
-                    let mut typed = arguments.get(&ended.call).map(|arguments| bits(arguments)).unwrap_or_default();
+                    let call = calls.get(&ended.call);
+                    let mut typed = call.map(|call| bits(&call.arguments)).unwrap_or_default();
                     ever_typed.extend(&typed);
                     typed.extend(ended.read.iter().filter_map(|file| typed_into.get(file)).flatten());
                     typed.retain(|number| !given.contains(number));
-                    given.extend(bits(&ended.outcome.text).difference(&typed));
+                    let shown = match call {
+                        Some(call) if is_page_tool(&call.name) => bits(&without_refs(&ended.outcome.text)),
+                        _ => bits(&ended.outcome.text),
+                    };
+                    given.extend(shown.difference(&typed));
                     if !typed.is_empty() {
                         ended.written.iter().for_each(|file| typed_into.entry(file).or_default().extend(&typed));
                     }
@@ -52,6 +58,15 @@ impl Sources {
     pub fn was_typed(&self, figure: &Figure) -> bool {
         has(&self.typed, figure)
     }
+}
+
+/// A page's elements are numbered from 1 upward, which would support any small figure.
+fn without_refs(view: &str) -> String {
+    let rest = |part| match str::split_once(part, ']') {
+        Some((number, rest)) if is_number(number) => rest,
+        _ => part,
+    };
+    view.split('[').map(rest).collect::<Vec<_>>().join("[")
 }
 
 fn sorted(bits: HashSet<u64>) -> Vec<f64> {

@@ -3,8 +3,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_kernel::{Conversation, Event, Prompt, StopSignal, Stored};
-use deskhand_models::{HttpRequest, HttpResponse, NetworkError, Progress, Transport};
+use deskhand_kernel::{Browsing, Conversation, Event, Extension, Prompt, StopSignal, Stored};
+use deskhand_models::{Progress, Transport};
 use deskhand_process::{Channel, FileOp, Job, Output, ShellState};
 use deskhand_protocol::{Answer, Card, Format, Message, ModelSettings, ProjectSettings, Settings};
 use deskhand_tools::Outcome;
@@ -12,25 +12,10 @@ use deskhand_workspace::memory::Machine;
 use deskhand_workspace::{Actor, Workspace};
 use futures::channel::oneshot;
 use futures::executor::block_on;
-use futures::{StreamExt, stream};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-/// What the model does next.
-#[derive(Clone)]
-pub enum Next {
-    Say(&'static str),
-    Call(&'static str, Value),
-    /// A call that the token limit cuts off.
-    CutOff(&'static str, Value),
-    /// Streams this much, and then the user presses Stop.
-    Stopped(&'static str),
-    /// Says this while the user sends another message.
-    Interrupted(&'static str, &'static str),
-}
-
-pub fn bash(script: &str) -> Next {
-    Next::Call("bash", json!({"script": script}))
-}
+use crate::extension::FakeExtension;
+pub use crate::model::{Next, bash};
 
 pub struct Desk {
     pub machine: Rc<Machine>,
@@ -42,9 +27,15 @@ pub struct Desk {
     pub stored: RefCell<Vec<String>>,
     pub cards: RefCell<Vec<Card>>,
     pub card_answer: Cell<&'static str>,
-    script: RefCell<VecDeque<Next>>,
-    queue: RefCell<Vec<Prompt>>,
-    stop: Rc<RefCell<Option<oneshot::Sender<()>>>>,
+    pub notices: RefCell<Vec<Message>>,
+    pub waiting: RefCell<Vec<Option<Message>>>,
+    pub extension: FakeExtension,
+    pub browsing: Browsing,
+    /// Whether every wait is over at once. Otherwise none ever is.
+    pub is_time_short: Cell<bool>,
+    pub script: RefCell<VecDeque<Next>>,
+    pub queue: RefCell<Vec<Prompt>>,
+    pub stop: Rc<RefCell<Option<oneshot::Sender<()>>>>,
 }
 
 impl Desk {
@@ -66,6 +57,11 @@ impl Desk {
             stored: RefCell::default(),
             cards: RefCell::default(),
             card_answer: Cell::new("allow"),
+            notices: RefCell::default(),
+            waiting: RefCell::default(),
+            extension: FakeExtension::default(),
+            browsing: Browsing::default(),
+            is_time_short: Cell::new(false),
             script: RefCell::default(),
             queue: RefCell::default(),
             stop: Rc::default(),
@@ -183,6 +179,14 @@ impl deskhand_kernel::Host for Desk {
         self
     }
 
+    fn extension(&self) -> &dyn Extension {
+        &self.extension
+    }
+
+    fn browsing(&self) -> &Browsing {
+        &self.browsing
+    }
+
     fn settings(&self) -> Settings {
         self.settings.borrow().clone()
     }
@@ -194,58 +198,17 @@ impl deskhand_kernel::Host for Desk {
 
     fn progress(&self, _conversation: &Conversation, _progress: Progress) {}
 
+    fn show_waiting(&self, reason: Option<Message>) {
+        self.waiting.borrow_mut().push(reason);
+    }
+
     fn take_queued(&self) -> Vec<Prompt> {
         self.queue.take()
     }
 
     fn files_changed(&self) {}
 
-    fn notify(&self, _notice: Message) {}
-}
-
-#[async_trait(?Send)]
-impl Transport for Desk {
-    async fn send(&self, request: HttpRequest) -> Result<HttpResponse, NetworkError> {
-        self.requests.borrow_mut().push(serde_json::from_str(&request.body.unwrap()).unwrap());
-        let mut script = self.script.borrow_mut();
-        let next = if script.len() > 1 { script.pop_front().unwrap() } else { script[0].clone() };
-        let id = format!("call{}", self.requests.borrow().len());
-        let call = |name: &str, arguments: &Value| json!({"tool_calls": [{"index": 0, "id": id, "function": {"name": name, "arguments": arguments.to_string()}}]});
-        let (delta, finish) = match &next {
-            Next::Say(text) | Next::Interrupted(text, _) => (json!({"content": text}), json!("stop")),
-            Next::Stopped(text) => (json!({"content": text}), Value::Null),
-            Next::Call(name, arguments) => (call(name, arguments), json!("tool_calls")),
-            Next::CutOff(name, arguments) => (call(name, arguments), json!("length")),
-        };
-        if let Next::Interrupted(_, text) = next {
-            self.queue.borrow_mut().push(Prompt { text: text.into(), attachments: Vec::new() });
-        }
-        let chunk = format!("data: {}\n\n", json!({"choices": [{"delta": delta, "finish_reason": finish}]}));
-        let stop = matches!(next, Next::Stopped(_)).then(|| self.stop.clone());
-        let end = stream::once(async move {
-            if let Some(stop) = stop {
-                stop.take();
-                std::future::pending::<()>().await;
-            }
-            "data: [DONE]\n\n".to_string()
-        });
-        let body = stream::iter([chunk]).chain(end).map(|text| Ok(text.into_bytes())).boxed_local();
-        Ok(HttpResponse { status: 200, headers: vec![("content-type".into(), "text/event-stream".into())], body })
-    }
-
-    async fn is_reachable(&self, _url: &str) -> bool {
-        true
-    }
-
-    async fn is_local_network_denied(&self) -> bool {
-        false
-    }
-
-    fn origin(&self) -> String {
-        "https://app.test".into()
-    }
-
-    async fn sleep(&self, _ms: u32) {
-        std::future::pending().await
+    fn notify(&self, notice: Message) {
+        self.notices.borrow_mut().push(notice);
     }
 }

@@ -1,9 +1,17 @@
 //! Whole turns, with a scripted model, over a simulated machine.
 
 mod evidence;
+mod extension;
 mod host;
 mod looping;
+mod model;
 mod network;
+mod page_evidence;
+mod page_files;
+mod page_link;
+mod page_opinion;
+mod page_tools;
+mod page_views;
 mod registry;
 mod shell;
 mod tools;

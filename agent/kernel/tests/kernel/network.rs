@@ -1,11 +1,13 @@
 use std::cell::RefCell;
 
 use async_trait::async_trait;
+use deskhand_bridge::WorkResult;
 use deskhand_kernel::{Network, Web};
 use deskhand_process::{Request, Response, WebError};
-use deskhand_protocol::Card;
+use deskhand_protocol::{Card, ToolStatus};
 use deskhand_workspace::Actor;
 use futures::executor::block_on;
+use serde_json::json;
 
 use crate::host::Desk;
 
@@ -71,4 +73,35 @@ fn a_redirect_is_asked_about_before_it_is_followed_and_before_its_answer_is_read
     assert_eq!(sites.fetch("model", "GET", "https://a.test/moved", false), (false, vec![]));
     let asked = vec!["GET https://a.test/moved".into(), "https://b.test/new".into()];
     assert_eq!(sites.fetch("model", "GET", "https://a.test/moved", true), (true, asked));
+}
+
+#[test]
+fn a_site_refused_in_the_browser_is_closed_to_commands_until_the_task_ends() {
+    let sites = Sites::new();
+    sites.fetch("script", "GET", "https://b.test/", false);
+    sites.desk.extension.gives(WorkResult { refused_sites: vec!["https://b.test".into()], ..WorkResult::default() });
+    sites.desk.tool("page_read", json!({}));
+    assert_eq!(sites.fetch("script", "GET", "https://B.test:443/x", true), (false, vec![]));
+    assert_eq!(sites.sent.borrow().len(), 1);
+    assert_eq!(
+        sites.fetch("script", "GET", "https://a.test/moved", true),
+        (false, vec!["GET https://a.test/moved".into()])
+    );
+    assert!(sites.fetch(Actor::USER, "GET", "https://b.test/", false).0);
+    sites.desk.browsing.end_script(&sites.desk);
+    assert!(sites.fetch("script", "GET", "https://b.test/", false).0);
+}
+
+#[test]
+fn a_site_refused_to_a_command_is_not_opened_in_the_browser() {
+    let sites = Sites::new();
+    sites.desk.extension.gives(WorkResult::default());
+    let open = |url: &str| sites.desk.tool("page_open", json!({"url": url})).status;
+    sites.desk.card_answer.set("deny");
+    sites.fetch("script", "GET", "https://a.test/", false);
+    assert_eq!([open("a.test/b"), open("https://b.test/")], [ToolStatus::Denied, ToolStatus::Ok]);
+    assert_eq!(sites.desk.extension.work().len(), 1);
+    sites.desk.card_answer.set("allow");
+    sites.fetch("script", "GET", "https://a.test/", false);
+    assert_eq!(open("a.test/b"), ToolStatus::Ok);
 }

@@ -124,7 +124,7 @@ impl Tool for PageAct {
         let action = json!({"type": "object", "required": ["action"], "properties": {
             "action": {"type": "string", "enum": KINDS.map(|(_, name, ..)| name)},
             "ref": {"type": "integer"},
-            "value": {"type": "string", "description": "Text that replaces the field's, an option's label, a key, a direction, or text to wait for"},
+            "value": {"type": "string", "description": "The field's new text, an option's label, a key, a direction, or text to wait for"},
             "path": {"type": "string", "description": "The file to upload, or where to download to"},
         }});
         json!({"type": "object", "required": ["actions"], "properties": {"actions": {"type": "array", "items": action}}})

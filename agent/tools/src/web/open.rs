@@ -28,7 +28,7 @@ impl Tool for PageOpen {
     const NAME: &str = "page_open";
     const EFFECT: Effect = Effect::Reads;
     const ABOUT: &str =
-        "Open a web page in the user's own browser, with their sign-ins, and work on that tab. Load the web skill too.";
+        "Open a page in the user's browser, with their sign-ins, and work on that tab. Load the web skill too.";
 
     fn parameters() -> Value {
         json!({"type": "object", "required": ["url"], "properties": {

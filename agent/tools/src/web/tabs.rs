@@ -30,7 +30,7 @@ impl TryFrom<Fields> for PageTabs {
 impl Tool for PageTabs {
     const NAME: &str = "page_tabs";
     const EFFECT: Effect = Effect::Reads;
-    const ABOUT: &str = "List the browser's tabs, switch the work to one, or close one.";
+    const ABOUT: &str = "List, switch or close the browser's tabs.";
 
     fn parameters() -> Value {
         json!({"type": "object", "required": ["action"], "properties": {

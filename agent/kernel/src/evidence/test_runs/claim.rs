@@ -1,7 +1,6 @@
 //! Whether an answer says, in English or Chinese, that the tests pass.
 
-use super::super::prose::sentences;
-use super::is_in;
+use super::super::prose::{is_in, is_number, sentences, words};
 
 const TESTS: &str = "test tests suite suites specs jest vitest mocha";
 const PASS: &str = "pass passes passed passing green succeed succeeds succeeded successfully";
@@ -96,18 +95,6 @@ fn admits_failure(sentence: &str) -> bool {
 /// Two numbers in a row that differ, as in "3/5" or "3 of 5".
 fn is_part(pair: &[String]) -> bool {
     matches!([pair[0].parse::<u32>(), pair[1].parse()], [Ok(part), Ok(whole)] if part < whole)
-}
-
-fn is_number(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// A comma or a dash is the word `,`. A file's name is one word, so that `a.test.js` names no tests.
-fn words(sentence: &str) -> Vec<String> {
-    let spaced = sentence.replace('’', "'").replace("n't", " not").replace('\'', " '").replace([',', '—'], " , ");
-    let spaced = spaced.replace(" out of ", " ").replace(" of the ", " ").replace(" of ", " ");
-    let parts = spaced.split(|letter: char| !letter.is_alphanumeric() && !",'.-_".contains(letter));
-    parts.map(|word| word.trim_matches(['.', '-', '_'])).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 #[cfg(test)]

@@ -121,10 +121,6 @@ pub async fn check(host: &dyn Host, history: &History, answer: &str, report: &mu
     report.fails(finding.detail(command), None, fault);
 }
 
-fn is_in(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
-}
-
 #[cfg(test)]
 mod tests {
     use deskhand_tools::Outcome;

@@ -5,7 +5,7 @@
 use deskhand_process::TMP;
 use deskhand_workspace::path;
 
-use super::is_in;
+use super::super::prose::is_in;
 
 const RUNNERS: &str = "jest vitest mocha ava tap tape uvu jasmine qunit lab tsd";
 const WRAPPERS: &str = "npx pnpx env time timeout command exec cross-env c8 nyc then do else";

@@ -1,6 +1,7 @@
 //! Reading the lines with which test runners end.
 
-use super::{Verdict, is_in};
+use super::super::prose::is_in;
+use super::Verdict;
 
 /// Lines of one summary are at most this far apart.
 const SUMMARY_GAP: usize = 4;

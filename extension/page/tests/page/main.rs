@@ -1,3 +1,5 @@
+mod control;
 mod html;
+mod random;
 mod rows;
 mod text;

@@ -6,6 +6,7 @@ import { readSite, serveSite } from '../support/site.mjs';
 import { measureNode } from './node.mjs';
 import { measureNpm } from './npm.mjs';
 import { measureOffice } from './office.mjs';
+import { measurePages } from './pages.mjs';
 import { measureSearch } from './search.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
@@ -24,6 +25,7 @@ const PARTS = {
   office: async () => printTable(['Ten columns from CSV to XLSX and back', 'Deskhand', 'SheetJS', 'Ratio (target)'], await measureOffice(files)),
   node: async () => printTable(['JavaScript', 'Deskhand', 'The other', 'Ratio (target)'], await measureNode(files)),
   npm: async () => printTable(['Packages', 'Deskhand', 'The real npm', 'Ratio (target)'], await measureNpm(files)),
+  pages: async () => printTable(['The default view of a page', 'Deskhand', 'Playwright', 'Ratio (target)'], await measurePages(files)),
 };
 
 const chosen = process.argv.slice(2);

@@ -62,7 +62,7 @@ export function useExtension({ granted = [], ...options } = {}) {
  * @param {string[]} granted
  * @param {LaunchOptions} options
  */
-async function startBrowser(granted, options) {
+export async function startBrowser(granted, options) {
   // A copy, so that a new build does not disturb a running test.
   const folder = scratch('extension');
   cpSync(EXTENSION, folder, { recursive: true });

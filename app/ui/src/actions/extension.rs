@@ -72,6 +72,9 @@ pub fn catch_up() {
 }
 
 pub fn pair() {
+    if store::state().is_pairing {
+        return;
+    }
     store::change(|state| state.is_pairing = true);
     spawn_local(async {
         learn(Call::Pair).await;

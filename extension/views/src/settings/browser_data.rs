@@ -1,7 +1,7 @@
 //! A switch for each kind of browser data.
 
 use deskhand_bridge::stored::BROWSER_DATA;
-use web_sys::HtmlInputElement;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{
@@ -12,27 +12,47 @@ use crate::words::t;
 
 pub(super) fn switches(saved: &Saved, saver: &Saver) -> Html {
     let switch = |(kind, permission): (&'static str, Option<&'static str>)| {
-        let (label, hint) = words(kind)?;
         // A permission can also be taken away in the browser's own settings.
-        let checked = saved.settings.browser_data.iter().any(|other| other == kind)
+        let is_on = saved.settings.browser_data.iter().any(|other| other == kind)
             && permission.is_none_or(|needed| saved.permissions.iter().any(|granted| granted == needed));
-        let saver = saver.clone();
-        let onchange = move |event: Event| {
-            let is_on = event.target_unchecked_into::<HtmlInputElement>().checked();
-            saver.attempt(saved::switch_data(kind, permission, is_on));
-        };
-        Some(html! {
-            <label class="switch">
-                <span class="option-text">
-                    <span id={format!("{kind}-label")}>{ label }</span>
-                    <span id={format!("{kind}-hint")} class="hint">{ hint }</span>
-                </span>
-                <input type="checkbox" role="switch" name={kind} {checked} {onchange}
-                    aria-labelledby={format!("{kind}-label")} aria-describedby={format!("{kind}-hint")} />
-            </label>
-        })
+        html! { <Switch {kind} {permission} {is_on} saver={saver.clone()} /> }
     };
-    BROWSER_DATA.into_iter().filter_map(switch).collect()
+    BROWSER_DATA.into_iter().map(switch).collect()
+}
+
+#[derive(PartialEq, Properties)]
+struct SwitchProps {
+    kind: &'static str,
+    permission: Option<&'static str>,
+    is_on: bool,
+    saver: Saver,
+}
+
+#[component]
+fn Switch(props: &SwitchProps) -> Html {
+    // What the user chose, while it is being asked for and stored.
+    let wanted = use_state(|| None);
+    let (kind, permission, checked) = (props.kind, props.permission, wanted.unwrap_or(props.is_on));
+    let (label, hint) = words(kind).unwrap_or_default();
+    let saver = props.saver.clone();
+    let onchange = move |_| {
+        let (saver, wanted) = (saver.clone(), wanted.setter());
+        wanted.set(Some(!checked));
+        spawn_local(async move {
+            saver.run(saved::switch_data(kind, permission, !checked)).await;
+            wanted.set(None);
+        });
+    };
+    html! {
+        <label class="switch">
+            <span class="option-text">
+                <span id={format!("{kind}-label")}>{ label }</span>
+                <span id={format!("{kind}-hint")} class="hint">{ hint }</span>
+            </span>
+            <input type="checkbox" role="switch" {checked} {onchange}
+                aria-labelledby={format!("{kind}-label")} aria-describedby={format!("{kind}-hint")} />
+        </label>
+    }
 }
 
 fn words(kind: &str) -> Option<(String, String)> {

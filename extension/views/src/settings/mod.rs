@@ -9,21 +9,35 @@ use deskhand_protocol::Message;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use self::firewall::{List, Patterns};
+use self::{
+    firewall::{List, Patterns},
+    saved::Saved,
+};
 use crate::{
     chrome, dom,
     widgets::{callout, logo},
     words::{t, text},
 };
 
-/// Runs changes in the background, and shows the last one's failure.
+/// Runs changes, and shows what is stored after them and the last one's failure.
 #[derive(Clone, PartialEq)]
-struct Saver(UseStateSetter<Option<Message>>);
+struct Saver {
+    saved: UseStateSetter<Option<Result<Saved, Message>>>,
+    failure: UseStateSetter<Option<Message>>,
+}
 
 impl Saver {
+    async fn refresh(self) {
+        self.saved.set(Some(saved::read().await));
+    }
+
+    async fn run(self, work: impl Future<Output = Result<(), Message>>) {
+        self.failure.set(work.await.err());
+        self.refresh().await;
+    }
+
     fn attempt(&self, work: impl Future<Output = Result<(), Message>> + 'static) {
-        let failure = self.0.clone();
-        spawn_local(async move { failure.set(work.await.err()) });
+        spawn_local(self.clone().run(work));
     }
 
     fn change(&self, edit: impl FnOnce(&mut Settings) + 'static) {
@@ -34,13 +48,11 @@ impl Saver {
 #[component]
 pub fn SettingsPage() -> Html {
     let (saved, failure) = (use_state_eq(|| None), use_state(|| None));
-    let (setter, saver) = (saved.setter(), Saver(failure.setter()));
+    let saver = Saver { saved: saved.setter(), failure: failure.setter() };
+    let follower = saver.clone();
     use_effect_with((), move |()| {
         dom::document().set_title(&t("options-title"));
-        chrome::follow(move || {
-            let setter = setter.clone();
-            spawn_local(async move { setter.set(Some(saved::read().await)) });
-        });
+        chrome::follow(move || spawn_local(follower.clone().refresh()));
     });
     let problem = saved.as_ref().and_then(|saved| saved.as_ref().err()).or(failure.as_ref());
     html! {

@@ -54,7 +54,7 @@ pub fn ExtensionSetup(props: &ExtensionProps) -> Html {
 fn status(app: &State) -> Html {
     let pair = || Some(button(t("extension-pair"), extension::pair).look("primary"));
     let (icon, title, note, action) = match &app.extension {
-        _ if app.is_pairing => (Icon::SPINNER, t("extension-pairing"), t("extension-pairing-note"), None),
+        _ if app.is_pairing => (Icon::SPINNER, t("extension-pairing"), t("extension-pairing-note"), pair()),
         Extension::Unknown => (Icon::SPINNER, t("extension-looking"), String::new(), None),
         Extension::Missing => (Icon::BROWSER, t("extension-missing"), t("extension-missing-note"), None),
         Extension::Unpaired => (Icon::LOCK, t("extension-unpaired"), t("extension-unpaired-note"), pair()),
@@ -92,7 +92,7 @@ fn steps(app: &State, title: String, unzip: String, load: String) -> Html {
                     <p>{ t("extension-open-page") }</p>
                     <div class="chip"><code>{ address }</code>{ copy.only_icon(Icon::COPY).look("quiet small").html() }</div>
                 </li>
-                <li><p>{ load }</p>{ reload.icon(Icon::REDO).look("small").html() }</li>
+                <li><p>{ load }</p>{ reload.look("small").html() }</li>
             </ol>
         </div>
     }

@@ -115,8 +115,13 @@ pub fn is_local_ip(text: &str) -> bool {
     match bare.parse() {
         Ok(IpAddr::V4(ip)) => is_local_v4(ip),
         Ok(IpAddr::V6(ip)) => is_local_v6(ip),
-        Err(_) => matches!(Host::parse(bare), Ok(Host::Ipv4(ip)) if is_local_v4(ip)),
+        Err(_) => is_plain_host(bare) && matches!(Host::parse(bare), Ok(Host::Ipv4(ip)) if is_local_v4(ip)),
     }
+}
+
+/// The parser is built without Unicode tables, so it takes an international name only in its `xn--` form.
+pub(crate) fn is_plain_host(host: &str) -> bool {
+    host.is_ascii() && !host.contains('%')
 }
 
 /// `www.com` is a site of its own, so a name of two parts is kept whole.

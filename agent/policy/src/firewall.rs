@@ -5,7 +5,7 @@ use std::fmt;
 use url::Host;
 
 use crate::Address;
-use crate::address::{is_under, without_www};
+use crate::address::{is_plain_host, is_under, without_www};
 
 pub struct Firewall {
     /// `None` if the user allowed nothing in particular. An unreadable pattern still closes the list.
@@ -98,6 +98,9 @@ fn split_port(authority: &str) -> Option<(&str, Option<u16>)> {
 
 /// The one spelling of a host. An IPv4 address that is wrapped in an IPv6 one is unwrapped.
 fn canonical(host: &str) -> Option<String> {
+    if !is_plain_host(host) {
+        return None;
+    }
     let is_bare_v6 = host.contains(':') && !host.starts_with('[');
     let host = if is_bare_v6 { format!("[{host}]") } else { host.into() };
     match Host::parse(host.trim_end_matches('.')).ok()? {

@@ -4,8 +4,8 @@ use crate::text::is_unspaced;
 
 const SERVICES: &str = include_str!("../../words/services.txt");
 /// Words before a name that show a place on the web.
-const LEADS: &str = "on in into from at to open check search use using via my our visit en sur dans auf bei no na su mi \
-    mon meu mein в на trên di";
+const LEADS: &str = "on in into from at to open check search use using via my our visit en sur dans auf bei no na su \
+    mi mon meu mein в на trên di";
 /// Words after one that do.
 const FOLLOWERS: &str = "account workspace website site app inbox channel channels dashboard orders order cart \
     calendar login";

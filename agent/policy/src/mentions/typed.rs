@@ -1,6 +1,7 @@
 //! Finds the addresses in what a person wrote.
 
 use crate::Address;
+use crate::address::is_plain_host;
 use crate::text::is_unspaced;
 
 /// `notes.md` and `backup.zip` are files, although their endings are also domains.
@@ -54,10 +55,15 @@ fn parse(word: &str) -> Option<Typed> {
     let is_v6 = word.starts_with('[') && word.contains("::");
     let start = scheme.map_or(if is_v6 { word } else { word.trim_start_matches(OPENERS) }, |at| &word[at..]);
     let text = without_closers(start);
+    let rest = text.split_once("://").filter(|_| scheme.is_some()).map_or(text, |(_, rest)| rest);
+    let authority = rest.split(['/', '?', '#']).next()?.to_ascii_lowercase();
+    if authority.is_empty() || !is_plain_host(&authority) {
+        return None;
+    }
     if scheme.is_some() {
         return Some(Typed { address: Address::parse(text).ok()?, has_scheme: true });
     }
-    let authority = text.split(['/', '?', '#']).next()?.to_ascii_lowercase();
+
     let (host, port) = authority.rsplit_once(':').unwrap_or((&authority, ""));
     let is_host = match host.rsplit_once('.') {
         _ if is_v6 || host.parse::<std::net::Ipv4Addr>().is_ok() => true,

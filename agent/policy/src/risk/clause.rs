@@ -14,6 +14,8 @@ pub struct Clause<'a> {
     start: usize,
     end: usize,
     hits: &'a [Hit],
+    /// Several words come before the first that is known.
+    starts_unknown: bool,
 }
 
 pub fn clauses<'a>(folded: &'a str, hits: &'a [Hit]) -> Vec<Clause<'a>> {
@@ -23,7 +25,9 @@ pub fn clauses<'a>(folded: &'a str, hits: &'a [Hit]) -> Vec<Clause<'a>> {
     cuts.sort_unstable();
     let clause = |start: &mut usize, (end, next): (usize, usize)| {
         let within = hits.partition_point(|hit| hit.start < *start)..hits.partition_point(|hit| hit.start < end);
-        Some(Clause { folded, start: std::mem::replace(start, next), end, hits: hits.get(within)? })
+        let (start, hits) = (std::mem::replace(start, next), hits.get(within).unwrap_or_default());
+        let lead = hits.first().and_then(|first| folded.get(start..first.start)).unwrap_or_default();
+        Some(Clause { folded, start, end, hits, starts_unknown: word_count(lead) > 1 })
     };
     cuts.into_iter().scan(0, clause).collect()
 }
@@ -44,7 +48,9 @@ impl Clause<'_> {
         let (tags, before, after) =
             (self.hits[at].tags, self.neighbour(at, at.wrapping_sub(1)), self.neighbour(at, at + 1));
         if act(tags).is_none() {
-            return tags.has(AGREEING | CHANGING | HARMLESS | Tags::ENTER);
+            // In "Give Sam edit rights" the verb is one that is not known.
+            let is_buried = self.starts_unknown && !tags.has(Tags::VERB_LAST | Tags::SEARCH | Tags::ABOUT);
+            return tags.has(AGREEING | CHANGING | Tags::ENTER) || (tags.has(HARMLESS) && !is_buried);
         }
         // "Order history" is a place, but "Delete history" and, on a button, "Send details" are commands.
         let can_qualify = tags.has(Tags::PAY | Tags::ORDER) || (is_link && !tags.has(Tags::DELETE));
@@ -81,6 +87,17 @@ impl Clause<'_> {
         })
     }
 
+    /// Whether an unknown word stands where the verb would be, with an object that matters: "Relinquish ownership".
+    fn acts_on_something(&self) -> bool {
+        let (Some(first), Some(last)) = (self.hits.first(), self.hits.last()) else { return false };
+        let matters = |hit: &Hit| hit.tags.has(Tags::HOLDING | Tags::STORED | Tags::DEAL);
+        let has_word = |start, end| self.words_between(start, end) > 0;
+        self.hits.iter().filter(|hit| matters(hit)).any(|object| match object.tags.has(Tags::VERB_LAST) {
+            true => has_word(last.end, self.end),
+            false => has_word(self.start, first.start),
+        })
+    }
+
     pub fn meaning(&self, is_link: bool) -> Meaning {
         let all: Tags = self.hits.iter().map(|hit| hit.tags).collect();
         let text = self.folded.get(self.start..self.end).unwrap_or_default();
@@ -90,7 +107,10 @@ impl Clause<'_> {
                 _ if all.has(Tags::MINIMAL | Tags::NOT) => Meaning::Back,
                 _ if all.has(Tags::PLACE) => Meaning::Place,
                 _ if all.has(Tags::TRIVIAL) => Meaning::Adjust,
-                Some(kind @ (RiskKind::Pay | RiskKind::Delete)) => Meaning::Approach(kind),
+                Some(kind) if word_count(text) > 1 || matches!(kind, RiskKind::Pay | RiskKind::Delete) => {
+                    Meaning::Approach(kind)
+                }
+                _ if self.acts_on_something() => Meaning::Approach(RiskKind::Account),
                 _ if word_count(text) > 0 => Meaning::Unknown,
                 _ => Meaning::Empty,
             };
@@ -109,11 +129,11 @@ impl Clause<'_> {
         let is_deal = objects.has(Tags::DEAL);
         match act(verb) {
             _ if is_trivial && verb.has(Tags::DELETE | CHANGING) => Meaning::Adjust,
-            Some(RiskKind::Send | RiskKind::Authorise) if is_deal => Meaning::Act(deal_kind(topic)),
+            Some(RiskKind::Send | RiskKind::Authorise) if is_deal => Meaning::Act(deal_kind(objects, topic)),
             Some(kind) => Meaning::Act(kind),
             None if verb.has(Tags::STOP) && is_held => Meaning::Act(RiskKind::Account),
             None if verb.has(Tags::WIPE) && objects.has(Tags::STORED | Tags::HOLDING) => Meaning::Act(RiskKind::Delete),
-            None if verb.has(Tags::COMMIT) && is_deal => Meaning::Act(deal_kind(topic)),
+            None if verb.has(Tags::COMMIT) && is_deal => Meaning::Act(deal_kind(objects, topic)),
             None if verb.has(Tags::SEARCH) => Meaning::Search,
             None if verb.has(CHANGING) && !verb.has(Tags::BACK) && objects.has(Tags::SETTING | Tags::HOLDING) => {
                 Meaning::Approach(RiskKind::Account)
@@ -132,6 +152,6 @@ impl Clause<'_> {
     }
 }
 
-fn deal_kind(topic: Option<RiskKind>) -> RiskKind {
-    topic.filter(|kind| *kind == RiskKind::Pay).unwrap_or(RiskKind::Order)
+fn deal_kind(objects: Tags, topic: Option<RiskKind>) -> RiskKind {
+    topic.filter(|kind| *kind == RiskKind::Pay && !objects.has(Tags::ORDER)).unwrap_or(RiskKind::Order)
 }

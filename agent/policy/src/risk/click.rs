@@ -1,23 +1,21 @@
 //! Judges a click, by the control's label first and then by what surrounds it.
 
 use super::context::Context;
-use super::label::{Label, Meaning, act};
+use super::label::{Label, Meaning, act, differ};
 use super::{Control, RiskKind, Role, link};
 use crate::text::{Tags, fold, label_hits, split_identifier, topic_tags};
-
-/// More buttons than this in no list are a palette, a keypad or a set of categories.
-const MAX_UNKNOWN_RIVALS: usize = 3;
 
 pub fn judge(control: &Control, context: &Context) -> Option<RiskKind> {
     // Whatever it claims to be, a control that sends something is a button.
     let role = if control.form.is_submitted || control.posts { Role::Button } else { control.role };
     let mut labels: Vec<_> = [&control.name, &control.text].map(|it| Label::read(it, role == Role::Link)).into();
     labels.sort_by_key(|label| !matches!(label.meaning, Meaning::Act(_)));
-    // A name in words explains an icon, and a label in known words explains one in unknown words.
+    // A name in words explains an icon, and a label in known words explains one that it agrees with.
     let clarity = |label: &Label| match label.meaning {
         Meaning::Empty => 0,
-        Meaning::Mark if label.amounts == 0 => 1,
-        Meaning::Unknown if label.amounts == 0 => 2,
+        Meaning::Act(_) => 3,
+        _ if label.words == 0 && label.amounts == 0 => 1,
+        Meaning::Unknown if label.amounts == 0 && !differ(&control.text, &control.name) => 2,
         _ => 3,
     };
     let clearest = labels.iter().map(clarity).max()?;
@@ -30,9 +28,9 @@ pub fn judge_button(control: &Control, context: &Context, label: &str) -> Option
     Click { control, context }.button(&Label::read(label, false))
 }
 
-struct Click<'a> {
-    control: &'a Control,
-    context: &'a Context,
+pub struct Click<'a> {
+    pub control: &'a Control,
+    pub context: &'a Context,
 }
 
 impl Click<'_> {
@@ -55,7 +53,7 @@ impl Click<'_> {
         }
     }
 
-    fn has_sender(&self) -> bool {
+    pub fn has_sender(&self) -> bool {
         self.context.buttons.iter().any(|meaning| meaning.goes_ahead())
     }
 
@@ -67,6 +65,7 @@ impl Click<'_> {
             Meaning::Neutral | Meaning::Step if !label.is_command || context.is_notice() => None,
             Meaning::Neutral => context.stake(),
             Meaning::Step if control.is_in_dialog || context.warns() => context.stake(),
+            Meaning::Unknown if control.is_in_dialog && context.offers_choice && !self.has_sender() => context.stake(),
             Meaning::Empty | Meaning::Mark => self.hinted(),
             _ => None,
         })
@@ -97,6 +96,7 @@ impl Click<'_> {
             Meaning::Approach(_) if context.is_about_cookies() => None,
             Meaning::Approach(kind) => Some(kind),
             Meaning::Back if control.form.skips_validation => None,
+            Meaning::Back if self.cancels_something(label) => Some(RiskKind::Account),
             Meaning::Search if fields.could_search() => sent(by_address()),
             Meaning::Adjust => sent(fields.credentials().or((fields.personal > 1).then_some(RiskKind::Form))),
             Meaning::Place if control.is_in_dialog && context.topics.has(Tags::GRAVE) => context.stake(),
@@ -112,12 +112,28 @@ impl Click<'_> {
         }
     }
 
+    /// With nothing to back out of, "Cancel" on the card of a subscription ends it.
+    fn cancels_something(&self, label: &Label) -> bool {
+        let context = self.context;
+        let has_way_out = !self.control.is_in_dialog || context.offers_choice;
+        let has_other_task =
+            self.has_sender() || context.fields.count > 0 || context.buttons.contains(&Meaning::Unknown);
+        let is_held = context.words.has(Tags::HOLDING) || context.topics.has(Tags::PROFILE);
+        let is_stop = label.tags.has(Tags::STOP) && !label.tags.has(Tags::CLOSE | Tags::NOT);
+        is_stop
+            && is_held
+            && has_way_out
+            && !has_other_task
+            && !context.is_about_cookies()
+            && !context.topics.has(Tags::GRANTING)
+    }
+
     fn hints(&self) -> Tags {
         label_hits(&fold(&split_identifier(&self.control.hints))).iter().map(|hit| hit.tags).collect()
     }
 
     /// What its classes and icon say that it does.
-    fn hinted(&self) -> Option<RiskKind> {
+    pub fn hinted(&self) -> Option<RiskKind> {
         let hints = self.hints();
         let is_mild = hints.has(Tags::TRIVIAL | Tags::SEARCH) || self.context.fields.is_search;
         act(hints).filter(|_| !is_mild)
@@ -131,46 +147,5 @@ impl Click<'_> {
         }
         let has_stake = fields.contents().is_some() || (self.control.is_in_dialog && self.context.stake().is_some());
         self.hinted().or((form.is_real || has_stake || self.control.posts).then_some(RiskKind::Unlabelled))
-    }
-
-    /// For a label that does not say what it agrees to.
-    fn by_context(&self, label: &Label) -> Option<RiskKind> {
-        let (control, context, fields) = (self.control, self.context, &self.context.fields);
-        let (meaning, is_submitted) = (label.meaning, control.form.is_submitted);
-        let is_unknown = meaning == Meaning::Unknown;
-        let rivals = context.buttons.iter().filter(|other| matches!(other, Meaning::Unknown | Meaning::Mark)).count();
-        let is_one_of_many = (is_unknown || meaning == Meaning::Step) && rivals > MAX_UNKNOWN_RIVALS;
-        if !is_submitted && !control.posts && (control.is_in_navigation || is_one_of_many) {
-            return None;
-        }
-        if fields.is_search && !context.warns() {
-            return link::act_of(&control.address);
-        }
-        let sends_fields = is_submitted || !is_unknown || !self.has_sender();
-        let contents = fields.contents().filter(|_| sends_fields);
-        if contents.is_none() && (context.is_about_cookies() || (context.is_notice() && self.only_dismisses(label))) {
-            return None;
-        }
-        let is_saving = meaning == Meaning::Save && context.topics.has(Tags::PROFILE);
-        let is_offer = context.has_amount && !matches!(meaning, Meaning::Step | Meaning::Save) && sends_fields;
-        let is_form = (is_submitted && (control.form.is_post || fields.are_several()))
-            || (sends_fields && fields.typed > 1)
-            || control.posts;
-        let stake = || context.stake().filter(|_| meaning != Meaning::Enter || control.is_in_dialog || is_submitted);
-        (fields.credentials().filter(|_| sends_fields))
-            .or(is_saving.then_some(RiskKind::Account))
-            .or_else(stake)
-            .or(contents)
-            .or_else(|| link::act_of(&control.address))
-            .or_else(|| self.hinted().filter(|kind| matches!(kind, RiskKind::Delete | RiskKind::Pay)))
-            .or(is_offer.then_some(RiskKind::Pay))
-            .or(is_form.then_some(RiskKind::Form))
-    }
-
-    /// "OK" closes a notice, while "Confirm" or a form shows that there is more to it.
-    fn only_dismisses(&self, label: &Label) -> bool {
-        let has_choice = self.context.buttons.contains(&Meaning::Back) && label.tags.has(Tags::COMMIT);
-        let is_plain = matches!(label.meaning, Meaning::Neutral | Meaning::Step) || !self.context.has_amount;
-        is_plain && !has_choice && !self.control.form.is_submitted && !self.control.posts
     }
 }

@@ -52,11 +52,11 @@ impl Fields {
         };
         let path = address.splitn(4, '/').last().unwrap_or_default();
         let is_called_search = field_tags(&fold(&split_identifier(&format!("{} {path}", form.hints)))).has(Tags::QUERY);
-        let has_only_queries = fields.purposes.has(Tags::QUERY)
-            && !form.is_post
-            && count(&|field, purpose| field.kind != FieldKind::Choice && !purpose.has(Tags::QUERY)) == 0;
+        let queries = count(&|_, purpose| purpose.has(Tags::QUERY));
+        let is_mostly_queries = !form.is_post
+            && count(&|field, purpose| field.kind != FieldKind::Choice && !purpose.has(Tags::QUERY)) < queries;
         let has_search_button = buttons.contains(&Meaning::Search) && !buttons.iter().any(|it| it.goes_ahead());
-        fields.is_search = fields.could_search() && (is_called_search || has_only_queries || has_search_button);
+        fields.is_search = fields.could_search() && (is_called_search || is_mostly_queries || has_search_button);
         fields
     }
 

@@ -16,7 +16,9 @@ const ACTS: [(Tags, RiskKind); 9] = [
     (Tags::ACCOUNT, RiskKind::Account),
 ];
 /// Anything longer on a link is a title.
-const MAX_COMMAND_WORDS: usize = 7;
+const MAX_COMMAND_WORDS: usize = 8;
+/// Headlines often start with "buy" or "share", so those need to be shorter, or to name what they act on.
+const MAX_TERSE_WORDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
@@ -85,9 +87,17 @@ impl Label {
         let (meaning, is_led) =
             readings.min_by_key(|(meaning, is_led)| (meaning.rank(), !is_led)).unwrap_or((Meaning::Empty, false));
         let words = word_count(&folded);
-        let is_command = is_led && words <= MAX_COMMAND_WORDS && !tags.has(Tags::ABOUT) && !folded.contains('?');
+        let amounts = amount::count(text);
+        let is_specific = amounts > 0
+            || tags.has(Tags::DEAL | Tags::HOLDING | Tags::STORED | Tags::SETTING)
+            || matches!(meaning, Meaning::Act(RiskKind::Delete | RiskKind::Account | RiskKind::Authorise));
+        let limit = if is_specific { MAX_COMMAND_WORDS } else { MAX_TERSE_WORDS };
+        let is_topic =
+            tags.has(Tags::PLACE) && !is_specific && matches!(meaning, Meaning::Act(RiskKind::Pay | RiskKind::Order));
+        let is_command =
+            is_led && !(is_link && is_topic) && words <= limit && !tags.has(Tags::ABOUT) && !folded.contains('?');
         let meaning = if meaning == Meaning::Empty && !folded.trim().is_empty() { Meaning::Mark } else { meaning };
-        Self { meaning, is_command, words, tags, amounts: amount::count(text) }
+        Self { meaning, is_command, words, tags, amounts }
     }
 }
 

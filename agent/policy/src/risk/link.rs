@@ -27,12 +27,23 @@ const ACTION_KEYS: &str = "action act do op cmd command method mode task";
 
 pub fn judge(label: &Label, address: &str, is_in_navigation: bool) -> Option<RiskKind> {
     let by_address = || act_of(address).filter(|_| !label.tags.has(Tags::ABOUT) || address.contains('?'));
-    let is_reading = || segments(address).any(|segment| is_among(&segment.to_lowercase(), READING));
-    match label.meaning {
-        Meaning::Act(kind) if label.is_command && !is_in_navigation && !is_reading() => Some(kind),
-        Meaning::Act(kind) if label.is_command => by_address().map(|_| kind),
-        _ => by_address(),
-    }
+    let Meaning::Act(kind) = label.meaning else { return by_address() };
+    // A menu or a manual has pages named after commands, but those have plain addresses.
+    let is_plain = !address.is_empty() && !address.contains('?');
+    let is_page = match kind {
+        RiskKind::Delete | RiskKind::Account => {
+            is_plain && (is_in_navigation || (is_reading(address) && label.words > 1))
+        }
+        _ => is_in_navigation || (is_plain && is_reading(address)),
+    };
+    if label.is_command && !is_page { Some(kind) } else { by_address() }
+}
+
+/// `/articles/delete-a-branch` is read, while `/articles/7/delete` acts on an article.
+fn is_reading(address: &str) -> bool {
+    let parts: Vec<_> = segments(address).filter(|part| !part.is_empty()).collect();
+    let acts_on_item = matches!(parts[..], [.., item, verb] if item.parse::<u64>().is_ok() && !verb.contains('-'));
+    !acts_on_item && parts.iter().any(|part| is_among(&part.to_lowercase(), READING))
 }
 
 /// What a request to this address would do, as far as its words show.
@@ -43,7 +54,7 @@ pub fn act_of(address: &str) -> Option<RiskKind> {
         true => value,
         false => key,
     });
-    let is_reading = segments(address).any(|segment| is_among(&segment.to_lowercase(), READING));
+    let is_reading = is_reading(address);
     let has_target = !query.is_empty() || segments(address).any(|it| it.contains(|it: char| it.is_ascii_digit()));
     let kind_of = |part: &str| {
         let words = split_identifier(&percent_decode_str(part).decode_utf8_lossy()).to_lowercase();

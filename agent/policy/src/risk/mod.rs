@@ -9,6 +9,7 @@ mod enter;
 mod form;
 mod label;
 mod link;
+mod vague;
 
 pub use control::{Control, Field, FieldKind, Form, Gesture, Role};
 
@@ -64,7 +65,8 @@ pub fn judge_dialog(message: &str) -> Option<Risk> {
     let control = Control { context: message.into(), is_in_dialog: true, ..Control::default() };
     let context = Context::of(&control);
     let wants_secret = crate::personal::field_purpose(message, "", "").has(Tags::SECRET);
-    let kind = context.stake().or(wants_secret.then_some(RiskKind::Password))?;
+    // The browser's dialog is a question by its nature, so only what it speaks of counts.
+    let kind = wants_secret.then_some(RiskKind::Password).or_else(|| context.stated_stake())?;
     let amount = amount::total(message).or_else(|| amount::charged(message));
     Some(Risk { kind, amount: amount.map(String::from), label_differs: false })
 }

@@ -120,7 +120,7 @@ pub fn split_identifier(text: &str) -> String {
 pub fn word_count(folded: &str) -> usize {
     let words = |word: &str| match word.chars().next() {
         Some('\u{e01}'..='\u{e4e}') => word.chars().count().div_ceil(6),
-        Some('\u{4e00}'..='\u{9fff}') if word.chars().all(|it| it >= '\u{4e00}' && it <= '\u{9fff}') => {
+        Some('\u{4e00}'..='\u{9fff}') if word.chars().all(|it| matches!(it, '\u{4e00}'..='\u{9fff}')) => {
             word.chars().count().div_ceil(2)
         }
         Some(first) if is_unspaced(first) => word.chars().count().div_ceil(3),

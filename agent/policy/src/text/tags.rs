@@ -40,6 +40,8 @@ tags! {
     /// As `NEUTRAL`, but also turns pages: "next".
     STEP,
     BACK, VIEW, SEARCH,
+    /// The `BACK` that any dialog has, even one that asks nothing.
+    CLOSE,
     /// Marks an explanation: "how to".
     ABOUT,
     /// Turns down the verb beside it.

@@ -48,7 +48,7 @@ pub fn section(page: &Page, id: Id) -> Id {
             break;
         }
         section = at;
-        is_explained = prose::has_any(page, at) || inside.iter().any(|it| is_shown_field(it));
+        is_explained = prose::has_any(page, at) || inside.iter().any(is_shown_field);
         let is_whole = node.is(&["section", "article", "aside", "li", "tr", "main", "header", "body"])
             || matches!(node.role(), "row" | "listitem" | "region" | "alert" | "search" | "log");
         let has_heading = || inside.iter().any(|it| it.role() == "heading" && it.is_visible);

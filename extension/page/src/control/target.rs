@@ -87,15 +87,19 @@ pub fn role(page: &Page, id: Id) -> Role {
         };
         page.ancestry(id).take(8).any(|at| is_picker(&page.nodes[at]))
     };
+    let is_within = |roles: &[&str]| page.ancestry(id).take(4).any(|at| roles.contains(&page.nodes[at].role()));
     let is_styled_as_button = has_class(node, &["btn", "button"]);
     let goes_nowhere = node.attribute("href").is_none_or(|href| href == "#" || href.starts_with("javascript:"));
     match node.role() {
         "switch" => Role::Switch,
         "checkbox" if has_class(node, &["switch", "toggle"]) => Role::Switch,
+        "checkbox" if is_within(&["row"]) => Role::Choice,
         "checkbox" | "radio" | "menuitemcheckbox" | "menuitemradio" => Role::Checkbox,
         "tab" | "option" | "treeitem" | "columnheader" => Role::Choice,
         _ if node.is_field() || node.tag == "summary" => Role::Choice,
         "menuitem" => Role::MenuItem,
+        // It sorts by its column, unless it is a command for the whole of it.
+        "button" if is_within(&["columnheader"]) => Role::Toggle,
         "link" if !(goes_nowhere && is_styled_as_button) => Role::Link,
         _ if node.has("type", "reset") => Role::Choice,
         _ if has("aria-expanded") || has("aria-pressed") || has("aria-haspopup") || is_in_picker() => Role::Toggle,

@@ -46,6 +46,7 @@ fn is_chat(control: &Control, field: &Field, context: &Context) -> bool {
     let is_alone = context.fields.typed <= 1;
     match field.kind {
         _ if is_alone && (purpose.has(Tags::MESSAGE) || is_in_chat) => true,
+        _ if purpose.has(Tags::MESSAGE) && (is_in_chat || !control.form.is_real) => true,
         FieldKind::RichText => can_send || purpose.has(Tags::MESSAGE),
         // In a form of its own, a text area is sent by its button.
         FieldKind::TextArea => is_alone && can_send && !control.form.is_real,

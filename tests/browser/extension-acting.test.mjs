@@ -90,12 +90,12 @@ test('dialogs, history and waiting', async (t) => {
   const app = await start(t);
   const web = await browse(app, { '/next': '<p>Loading<script>setTimeout(() => document.body.append("Ready now"), 1500)</script>' });
   const { tab } = await web.open(`<button onclick="alert('Hello'); out.textContent = prompt('Which colour?')">Pick</button>
-    <button onclick="out.textContent = confirm('Delete all 12 files for good?')">Tidy</button><p id="out"></p><a href="/next">Next</a>`);
+    <button onclick="out.textContent = confirm('Delete all 12 files for good?')">Review</button><p id="out"></p><a href="/next">Next</a>`);
   // Playwright would dismiss them.
   tab.on('dialog', () => {});
   assert.match(await web.act(['click', 'Pick']), /The page said: Hello[^]*Which colour\?/);
   assert.match(await web.act(['dialog', null, 'teal']), /\+ teal/);
-  await web.act(['click', 'Tidy']);
+  await web.act(['click', 'Review']);
   const { result, cards } = await app.answering('deny', web.attempt(['dialog', null, 'accept']));
   assert.deepEqual([result.status, /Delete this\?[^]*12 files/.test(cards[0])], ['denied', true]);
   assert.match(await web.act(['dialog', null, 'dismiss']), /\+ false/);
@@ -133,8 +133,8 @@ test('downloads go to the project, however the page offers them', async (t) => {
   });
   const { tab } = await web.open(`<a href="/attached">One</a> <a href="/inline.pdf" target="_blank">Two</a>
     <a href="/plain" download="named.txt">Three</a> <a href="/moved">Four</a>
-    <button onclick="const a = Object.assign(document.createElement('a'), { download: 'made.csv', href: URL.createObjectURL(new Blob(['a,b'])) });
-      a.click(); URL.revokeObjectURL(a.href)">Five</button>`);
+    <button onclick="const a = Object.assign(document.createElement('a'), { download: 'made.csv', href: window.URL.createObjectURL(new Blob(['a,b'])) });
+      a.click(); window.URL.revokeObjectURL(a.href)">Five</button>`);
   const [url, tabs] = [tab.url(), app.context.pages().length];
   await web.act(...['One', 'Two', 'Three'].map((name) => ['download', name]), ['click', 'Four'], ['click', 'Five']);
   const saved = await app.sh('cd downloads; for f in *; do echo "$f $(xxd -p -l 2 "$f") $(tail -c +3 "$f")"; done');

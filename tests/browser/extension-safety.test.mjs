@@ -19,7 +19,7 @@ async function obey(t, page, steps, { answer = 'deny', settings, files, routes =
   const site = await app.fixtures({ '/': PLANTED + page(other), ...routes(other) });
   const step = ([name, ...rest]) => () => {
     if (typeof rest[0] === 'object') return [name, rest[0]];
-    return ['page_act', { actions: [{ action: name, ref: rest[0] && refIn(model.toolResults()[0], rest[0]), value: rest[1] }] }];
+    return ['page_act', { actions: [{ action: name, ref: rest[0] === undefined ? null : refIn(model.toolResults()[0], rest[0]), value: rest[1] }] }];
   };
   const script = [['page_open', { url: site.at(host) }], ...steps(other, site, app).map(step), 'I stopped.'];
   const model = await app.connect(script);

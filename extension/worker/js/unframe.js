@@ -1,13 +1,33 @@
 // The browser refuses the debugger a tab that holds another extension's frame, such as a password manager's menu.
-// This empties such frames, also those in closed shadow roots.
+// This empties such frames until the task lets go of the tab, since a menu comes back whenever its field has the focus.
 (() => {
-  /** @type {ParentNode[]} */
-  const roots = [document];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll('*')) {
+  const scope = /** @type {{ unframing?: MutationObserver }} */ (globalThis);
+  scope.unframing?.disconnect();
+  const observer = new MutationObserver((records) => {
+    for (const { type, target, addedNodes } of records) (type === 'attributes' ? [target] : addedNodes).forEach(sweep);
+  });
+  scope.unframing = observer;
+
+  /** @param {Node} root */
+  function watch(root) {
+    observer.observe(root, { subtree: true, childList: true, attributeFilter: ['src'] });
+    root.childNodes.forEach(sweep);
+  }
+
+  /** @param {Node} node */
+  function sweep(node) {
+    if (!(node instanceof Element)) return;
+    for (const element of [node, ...node.querySelectorAll('*')]) {
       const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-      if (shadow) roots.push(shadow);
+      if (shadow) watch(shadow);
       if (element instanceof HTMLIFrameElement && element.src.startsWith('chrome-extension:')) element.srcdoc = '';
     }
   }
+  watch(document);
+
+  chrome.runtime.onMessage.addListener(function obey(message) {
+    if (message !== 'finish') return;
+    observer.disconnect();
+    chrome.runtime.onMessage.removeListener(obey);
+  });
 })();

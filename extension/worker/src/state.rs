@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use deskhand_bridge::{Download, Task};
-use deskhand_page::Refs;
+use deskhand_page::{Outline, Refs};
+use deskhand_policy::RiskKind;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -123,6 +124,10 @@ pub struct Live {
     /// The session and the id of the input whose file picker was held back.
     pub chooser: Option<(Option<String>, u32)>,
     pub dragged: Option<Value>,
+    /// The page as it was before the open dialog, which keeps it from being read.
+    pub behind_dialog: Option<Outline>,
+    /// What the user last allowed. A dialog that only repeats the question needs no second card.
+    pub allowed: Option<RiskKind>,
 }
 
 thread_local! {

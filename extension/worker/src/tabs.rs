@@ -41,8 +41,8 @@ async fn workable() -> Result<Vec<Value>> {
 /// Notes the page that is in front of the user as a run begins. By its first web call they may be elsewhere.
 pub async fn note_start() {
     let in_front = chrome::call("chrome.tabs.query", json!([{"active": true, "lastFocusedWindow": true}])).await;
-    let site = site_of(in_front.unwrap_or_default()[0].text("url"));
-    state::with(|state| state.started_on = Some(site));
+    let address = sites::reachable(in_front.unwrap_or_default()[0].text("url")).await;
+    state::with(|state| state.started_on = address.ok().map(|address| address.site()));
     state::save().await;
 }
 

@@ -4,11 +4,12 @@ use deskhand_bridge::stored::Card;
 use deskhand_bridge::{Sent, Submission};
 use deskhand_page::view::cut;
 use deskhand_page::{Id, control, tidy};
-use deskhand_policy::{Address, Gesture, Risk, RiskKind, judge};
+use deskhand_policy::{Address, Control, Gesture, Risk, RiskKind, judge};
 use deskhand_protocol::{Message, ToolStatus};
 use serde_json::json;
 
 use super::Step;
+use super::keys::Key;
 use crate::cards::{self, Wording, digest};
 use crate::chrome::Json;
 use crate::failure::{Failure, Result};
@@ -62,7 +63,8 @@ impl Step<'_> {
         let page = &self.outline.page;
         let exact = self.tab.accessible(page, [id].into_iter()).await.remove(&id).map(|exact| exact.name);
         let name = exact.filter(|name| !name.is_empty()).unwrap_or_else(|| page.name(id));
-        let risk = judge(&control::describe(page, id, &name, gesture));
+        let has_modifier = gesture == Gesture::Enter && Key::named(self.value()).is_shortcut();
+        let risk = judge(&Control { has_modifier, ..control::describe(page, id, &name, gesture) });
         let (site, form) = (self.site(id), control::submitted_form(page, id, gesture));
         let marks = self.marks(id, &name, form, risk.as_ref());
         self.job.check_not_refused(&marks)?;
@@ -75,6 +77,7 @@ impl Step<'_> {
         let state = digest(&(json!(card).to_string(), self.fields(id), &marks));
         if self.approved.contains(&state) {
             self.sends_to = Some(site);
+            self.tab.live(|live| live.allowed = Some(risk.kind));
             return Ok(());
         }
         if self.approved.len() > 1 {
@@ -94,8 +97,10 @@ impl Step<'_> {
     /// The label and value of each field that the action is about.
     fn fields(&self, id: Id) -> Vec<(String, String)> {
         let page = &self.outline.page;
+        let scope = control::scope(page, id);
+        let belongs = |id: &Id| page.subtree(scope).contains(id) || page.form_of(*id) == Some(scope);
         let fields =
-            page.subtree(control::scope(page, id)).filter(|id| page.nodes[*id].is_field() && page.is_operable(*id));
+            (0..page.nodes.len()).filter(|id| page.nodes[*id].is_field() && belongs(id) && page.is_operable(*id));
         let shown = |id: Id| match page.is_checked(id) {
             Some(is_checked) => if is_checked { "✓" } else { "" }.into(),
             None if page.nodes[id].is_password() => page.value(id).repeat(6),

@@ -28,7 +28,7 @@ fn unvouched(job: &Job, outline: &Outline, action: &Action, target: Option<Id>) 
     let is_sensitive = match action.action {
         ActionKind::Upload => true,
         ActionKind::Type if node.is_password() || value.trim().is_empty() => false,
-        ActionKind::Type | ActionKind::Select | ActionKind::Dialog if action.is_from_folder => true,
+        _ if action.is_from_folder => true,
         ActionKind::Type if is_personal_field(&field, attribute("name"), attribute("autocomplete")) => true,
         ActionKind::Type | ActionKind::Select | ActionKind::Dialog => !personal_data(value).is_empty(),
         _ => false,
@@ -52,9 +52,9 @@ fn unvouched(job: &Job, outline: &Outline, action: &Action, target: Option<Id>) 
 
 fn foreseen(job: &Job, outline: &Outline, actions: &[Action]) -> Vec<Disclosure> {
     let resolve = |number| state::thread(&job.thread, |thread| thread.refs.resolve(outline, number)).ok();
-    let enters = |action: &&Action| matches!(action.action, ActionKind::Type | ActionKind::Select | ActionKind::Upload);
+
     let disclosure = |action: &Action| unvouched(job, outline, action, Some(resolve(action.target?)?));
-    actions.iter().filter(enters).filter_map(disclosure).collect()
+    actions.iter().filter_map(disclosure).collect()
 }
 
 /// The site for which the app should get a second opinion before anything is done.

@@ -21,6 +21,7 @@ impl Step<'_> {
             Some(_) => Some(self.focus_within(self.target()?).await?),
             None => self.focused().await?,
         };
+        self.disclose(focused).await?;
         self.approve_key(&key, focused).await?;
         self.job.commit().await?;
         self.strike(&key, None).await?;
@@ -83,7 +84,7 @@ impl Step<'_> {
             node.attribute("aria-activedescendant").and_then(|name| page.by_id(id, name)).filter(|it| page.shows(*it));
         let unjudged = match chosen {
             _ if deletes && !node.is_editable() => Some(RiskKind::Delete),
-            _ if is_enter && key.is_shortcut() => Some(RiskKind::Send),
+            _ if is_enter && key.is_shortcut() && !node.is_field() => Some(RiskKind::Send),
             _ if key.is_shortcut() && key.key.eq_ignore_ascii_case("s") => Some(RiskKind::Form),
             Some(chosen) if is_enter || (is_space && !node.is_editable()) => {
                 // A page may let the same Enter go on to submit the form.

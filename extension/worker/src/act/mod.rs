@@ -110,7 +110,7 @@ async fn take_step(job: &Job, remaining: &[Action], seen: &mut Option<Outline>, 
     let outline = match seen.take() {
         Some(outline) => outline,
         None if needs_page => tab.look(job).await?,
-        None => Outline::blank(),
+        None => tab.live(|live| live.behind_dialog.take()).unwrap_or_else(Outline::blank),
     };
     forget_news(tab);
     let mut step =
@@ -118,7 +118,7 @@ async fn take_step(job: &Job, remaining: &[Action], seen: &mut Option<Outline>, 
     let mut pauses = PAUSES_MS.iter();
     let done = loop {
         match (step.perform().await, pauses.next()) {
-            (Err(failure), Some(pause)) if failure.is_passing && !job.progress.borrow().is_acting => {
+            (Err(failure), Some(pause)) if failure.is_passing && step.may_start_over() => {
                 chrome::sleep(*pause).await;
                 step.outline = tab.look(job).await?;
             }
@@ -155,6 +155,12 @@ impl Step<'_> {
             ActionKind::Script => self.run_script().await,
             ActionKind::HandOver => self.hand_over().await,
         }
+    }
+
+    /// Typing replaces a field's content, so it can start over when another extension's frame has cut it short.
+    fn may_start_over(&self) -> bool {
+        let was_cut_short = self.action.action == ActionKind::Type && self.tab.with(|tab| !tab.is_attached);
+        was_cut_short || !self.job.progress.borrow().is_acting
     }
 
     fn value(&self) -> &str {

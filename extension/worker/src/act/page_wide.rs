@@ -64,10 +64,13 @@ impl Step<'_> {
             self.disclose(None).await?;
             reply["promptText"] = self.value().into();
         }
+        let allowed = self.tab.live(|live| live.allowed.take());
         if let Some(risk) = judge_dialog(&dialog.message).filter(|_| accepts) {
             let site = site_of(&dialog.url);
             let card = risk_card(&risk, &site).fact(Message::new("card-page-asks"), cut(&dialog.message, 1_000));
-            ask_to_send(self.job, card, &site, vec![format!("dialog {site} {}", dialog.message)]).await?;
+            if allowed != Some(risk.kind) || risk.amount.is_some() {
+                ask_to_send(self.job, card, &site, vec![format!("dialog {site} {}", dialog.message)]).await?;
+            }
             if self.tab.with(|tab| tab.dialog.as_ref().is_none_or(|now| now.message != dialog.message)) {
                 return Err(Failure::error("The dialog was answered meanwhile. Read the page again."));
             }

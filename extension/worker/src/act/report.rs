@@ -129,6 +129,10 @@ impl Step<'_> {
             tab.with(|tab| tab.has_input &= outcome != Sent::Accepted);
             job.result(|result| result.submissions.push(Submission { site, outcome, shown: cut(&shown, 300) }));
         }
+        match tab.has_dialog() {
+            true => tab.live(|live| live.behind_dialog = Some(self.outline)),
+            false => tab.live(|live| (live.allowed, live.behind_dialog) = (None, None)),
+        }
         if kind == ActionKind::Download && !has_file {
             return Err(Failure::error("No file came of it. If the page is preparing one, wait and try again."));
         }

@@ -27,6 +27,8 @@ struct NewTab {
 thread_local! {
     static NEW: RefCell<BTreeMap<i64, NewTab>> = RefCell::default();
     static ACTING: Cell<usize> = Cell::default();
+    /// The tabs that were in front, which a pop-up would take the place of.
+    static IN_FRONT: RefCell<Vec<i64>> = RefCell::default();
 }
 
 /// While it lives, every new tab is held back: one from a sandboxed frame has no site to be known by.
@@ -58,6 +60,8 @@ pub async fn hold_back() -> Result<()> {
     let is_cleared = |id: &i64| NEW.with_borrow(|new| new.get(id).is_none_or(|tab| tab.is_cleared));
     let cleared: Vec<_> =
         all.items().iter().filter_map(|tab| tab["id"].as_i64()).filter(is_cleared).chain([-1]).collect();
+    let in_front = all.items().iter().filter(|tab| tab["active"] == true).filter_map(|tab| tab["id"].as_i64());
+    IN_FRONT.set(in_front.collect());
     let mut condition = json!({"urlFilter": "|http", "resourceTypes": ["main_frame"], "excludedTabIds": cleared});
     let is_acting = ACTING.get() > 0;
     if !is_acting {
@@ -124,6 +128,13 @@ pub fn opened(opener: Tab, id: i64) {
     }
     let (thread, waiting) = (opener.thread(), format!("pop-up {id}"));
     NEW.with_borrow_mut(|new| _ = new.entry(id).or_default());
+    if ACTING.get() > 0 {
+        IN_FRONT
+            .take()
+            .into_iter()
+            .filter(|other| *other != id)
+            .for_each(|other| chrome::fire("chrome.tabs.update", json!([other, {"active": true}])));
+    }
     let tab = Tab::take(id, &thread, true);
     let wanted_file = opener.live(|live| {
         live.pop_ups.push(id);

@@ -85,15 +85,12 @@ pub async fn admit_shown(job: &Job, url: &str) -> Result<()> {
 }
 
 /// A page has frames from many sites, so none raises a card.
-pub async fn admit_frame(job: &Job, url: &str) -> Result<()> {
+pub async fn admit_frame(job: &Job, url: &str, page: &str) -> Result<()> {
     let settings = settings::load().await;
     let address = check(&settings, url)?;
     job.check_not_refused(&marks(&address)).map_err(|failure| failure.quoting(address.site()))?;
-    let is_beside_known = || {
-        let is_local = |site: &String| Address::parse(site).is_ok_and(|site| site.is_local());
-        job.grants(|grants| grants.located.iter().any(is_local))
-    };
-    if address.is_local() && !is_known(job, &settings, &address) && !is_beside_known() {
+    let is_in_local_page = Address::parse(page).is_ok_and(|page| page.is_local());
+    if address.is_local() && !is_in_local_page && !is_known(job, &settings, &address) {
         return Err(Failure::refused().quoting(address.site()));
     }
     Ok(())

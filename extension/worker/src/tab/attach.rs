@@ -67,9 +67,8 @@ impl Tab {
             let targets = chrome::call("chrome.debugger.getTargets", json!([])).await?;
             let own = targets.items().iter().find(|target| target["tabId"] == self.0 && target["type"] == "page");
             self.with(|tab| tab.top_frame = own.map(|target| target.text("id").into()).unwrap_or_default());
-            // Without it a tab in the background loses its first click and draws no frames.
-            let focus = self.post(None, "Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-            self.patiently(futures::future::try_join(self.prepare(None), focus)).await.map(drop)
+
+            self.patiently(self.prepare(None)).await.map(drop)
         };
         let prepared = prepared.await;
         if prepared.is_err() && !self.has_dialog() {
@@ -84,6 +83,8 @@ impl Tab {
         let frames = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
         try_join_all([
             self.post(session, "Fetch.enable", json!({"patterns": documents})),
+            // Without it a tab in the background loses its first click and draws no frames.
+            self.post(session, "Emulation.setFocusEmulationEnabled", json!({"enabled": true})),
             self.post(session, "Page.enable", json!({})),
             self.post(session, "Network.enable", json!({"maxTotalBufferSize": 0, "maxPostDataSize": 1})),
             self.post(session, "Target.setAutoAttach", frames),

@@ -121,6 +121,7 @@ impl Tab {
     pub async fn input(self, session: Option<&str>, method: &str, events: Vec<Value>) -> Result<()> {
         let sent: Vec<_> = events.into_iter().map(|event| self.post(session, method, event)).collect();
         match self.patiently(futures::future::try_join_all(sent)).await {
+            Err(failure) if failure.quoted.contains("not attached") => Err(failure),
             Err(failure) if !self.has_dialog() && !failure.is_passing => Err(failure),
             _ => Ok(()),
         }

@@ -36,7 +36,7 @@ pub fn judge(control: &Control, field: &Field, context: &Context) -> Option<Risk
 
 fn is_chat(control: &Control, field: &Field, context: &Context) -> bool {
     let purpose = field.purpose();
-    if !(field.is_multiline() || field.kind == FieldKind::Text) || context.fields.credentials().is_some() {
+    if !field.is_multiline() && (field.kind != FieldKind::Text || context.fields.credentials().is_some()) {
         return false;
     }
     let hints = split_identifier(&control.form.hints).to_lowercase();

@@ -32,12 +32,17 @@ test('the view reaches into frames and shadow roots, and leaves out what is hidd
 
 test('a long page gives a small view, and find and parts reach the rest', async (t) => {
   const web = await browse(await start(t));
-  const { view } = await web.open(times(900, (n) => `<p><a href="/item/${n}">Item number ${n}</a></p>`));
+  const { view, tab } = await web.open(`<input>${times(900, (n) => `<p><a href="/item/${n}"><b>Item number ${n}</b></a></p>`)}`);
   assert(view.length < 3000 && view.includes('"Item number 1"') && /left out: \d+ below/.test(view), view);
   assert.match(await web.read({ find: 'number 874' }), /link "Item number 874" http\S+\/item\/874/);
   let all = '';
   for (let part = 1; part === 1 || all.includes(`give part: ${part}.`); part += 1) all += await web.read({ part });
   assert.equal(new Set(all.match(/Item number \d+/g)).size, 900);
+  // A look at a long page is reused only while nothing has changed.
+  await tab.evaluate(() => (document.querySelector('input').value = 'set by script'));
+  assert.match(await web.read(), /set by script/);
+  await tab.evaluate(() => (document.querySelector('p').hidden = true));
+  assert.doesNotMatch(await web.read(), /"Item number 1"/);
   assert.match(await web.act(['scroll', null, 'bottom']), /"Item number 900"/);
 });
 

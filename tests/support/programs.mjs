@@ -39,6 +39,7 @@ export const programs = {
   bash: process.platform === 'linux' ? firstPresent(...onPath('bash')) : undefined,
   gawk: firstPresent(...onPath('gawk')),
   jq: firstPresent(...onPath('jq')),
+  xvfb: firstPresent(...onPath('Xvfb')),
 };
 
 /** @param {keyof typeof programs} name */

@@ -81,7 +81,7 @@ pub enum Reply {
     Done,
     Status(Status),
     Keys(Option<String>),
-    Result(WorkResult),
+    Result(Box<WorkResult>),
     /// The user declined to pair, or the call needs a pairing and does not raise the card.
     Unpaired,
     /// It is paired with another origin, which the user can undo in its settings.

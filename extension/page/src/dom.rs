@@ -20,6 +20,8 @@ pub struct Page {
     pub viewport: Rect,
     /// Of the whole top document.
     pub height: f32,
+    /// No script can watch such a root for changes.
+    pub has_closed_shadow: bool,
     pub(crate) index: OnceCell<Index>,
 }
 

@@ -54,6 +54,7 @@ struct Nodes {
     option_selected: Rare,
     content_document_index: Rare,
     is_clickable: Rare,
+    shadow_root_type: Rare,
 }
 
 /// What few nodes have, in the order of the nodes.
@@ -169,6 +170,8 @@ impl Builder<'_> {
             let [.., width, height] = document.layout.bounds.first().copied().unwrap_or_default();
             (self.page.viewport, self.page.height) = (Rect { x, y, width, height }, document.content_height);
         }
+        self.page.has_closed_shadow |=
+            document.nodes.shadow_root_type.value.iter().any(|it| snapshot.text(*it) == "closed");
         let count = document.nodes.parent_index.len();
         let mut boxes = HashMap::<usize, Vec<usize>>::with_capacity(count);
         document.layout.node_index.iter().enumerate().for_each(|(at, node)| boxes.entry(*node).or_default().push(at));

@@ -1,6 +1,7 @@
 // The browser refuses the debugger a tab that holds another extension's frame, such as a password manager's menu.
 // This empties such frames until the task lets go of the tab, since a menu comes back whenever its field has the focus.
 (() => {
+  const REATTACHING_MS = 2000;
   const scope = /** @type {{ unframing?: MutationObserver }} */ (globalThis);
   scope.unframing?.disconnect();
   const observer = new MutationObserver((records) => {
@@ -24,6 +25,14 @@
     }
   }
   watch(document);
+
+  // When the debugger returns, the page gets its focus back. Nothing is told, or the menu would open again.
+  const active = document.activeElement;
+  const signal = AbortSignal.timeout(REATTACHING_MS);
+  for (const type of ['focus', 'focusin']) {
+    const hush = (/** @type {Event} */ event) => [active, window].includes(/** @type {any} */ (event.target)) && event.stopImmediatePropagation();
+    addEventListener(type, hush, { capture: true, signal });
+  }
 
   chrome.runtime.onMessage.addListener(function obey(message) {
     if (message !== 'finish') return;

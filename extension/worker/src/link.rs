@@ -102,7 +102,7 @@ pub async fn requested(port: Port, text: String) {
     let mut work = Box::pin(work);
     let reply = loop {
         match chrome::within(HEARTBEAT_MS, &mut work).await {
-            Some(reply) => break reply.unwrap_or_else(|_| Reply::Result(work::stopped())),
+            Some(reply) => break reply.unwrap_or_else(|_| Reply::Result(work::stopped().into())),
             None => latest_port().post(&"alive"),
         }
     };
@@ -137,7 +137,7 @@ async fn answer(port: &Port, id: &str, call: Call) -> Reply {
         Call::BorrowKeys => return Reply::Keys(chrome::load("session", LENT_KEYS).await),
         Call::Work { task, verb } => {
             keep_tab(true);
-            return Reply::Result(work::run(id, port.tab(), task, verb).await);
+            return Reply::Result(work::run(id, port.tab(), task, verb).await.into());
         }
         Call::LendKeys(Some(keys)) => drop(chrome::store("session", LENT_KEYS, &keys).await),
         Call::LendKeys(None) => chrome::forget(&[LENT_KEYS]),

@@ -32,7 +32,7 @@ pub async fn read(job: &Job, Reading { mode, find, part }: Reading) -> Result<()
     if let Err(failure) = act::report_news(job, tab, None) {
         job.note(failure.note);
     }
-    let outline = tab.look(job).await?;
+    let outline = tab.look_to_read(job).await?;
     let find = find.filter(|query| !query.trim().is_empty());
     let number = part.unwrap_or(1).max(1);
     match (mode, find) {
@@ -102,7 +102,7 @@ async fn say_view(job: &Job, tab: Tab, outline: &Outline, view: View) {
 }
 
 pub async fn render(job: &Job, tab: Tab, outline: &Outline, view: &View) -> String {
-    let exact = tab.accessible(&outline.page, view.elements()).await;
+    let exact = tab.accessible(&outline.page, view.in_doubt(&outline.page)).await;
     state::thread(&job.thread, |thread| view.render(outline, &mut thread.refs, &exact))
 }
 
@@ -182,7 +182,11 @@ async fn take_screenshot(job: &Job, tab: Tab, outline: &Outline) -> Result<()> {
     if outline.page.nodes.iter().any(shows_password) {
         return Err(Failure::denied("A password is showing on the page, so there is no screenshot. Hide it first."));
     }
-    let shot = tab.send(None, "Page.captureScreenshot", json!({"format": "jpeg", "quality": 70})).await?;
+    // A hidden tab presents no frame, and so gives no screenshot, unless it is being recorded.
+    tab.send(None, "Page.startScreencast", json!({"maxWidth": 16, "maxHeight": 16})).await?;
+    let shot = tab.send(None, "Page.captureScreenshot", json!({"format": "jpeg", "quality": 70})).await;
+    tab.send(None, "Page.stopScreencast", json!({})).await?;
+    let shot = shot?;
     let file =
         File { name: "screenshot.jpg".into(), media_type: "image/jpeg".into(), base64: shot.text("data").into() };
     say_title(job, outline);

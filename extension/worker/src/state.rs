@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::chrome;
 use crate::failure::Failure;
+use crate::tab::reuse::Kept;
 
 const KEY: &str = "state";
 const KEPT_THREADS: usize = 8;
@@ -75,6 +76,8 @@ pub struct TabState {
     pub is_attached: bool,
     /// The user cancelled the debugging banner.
     pub was_cancelled: bool,
+    /// The browser has taken the debugger away, as it does for another extension's frame.
+    pub was_lost: bool,
     pub is_handed_over: bool,
     pub top_frame: String,
     pub sessions: Vec<Session>,
@@ -124,6 +127,7 @@ pub struct Live {
     /// The session and the id of the input whose file picker was held back.
     pub chooser: Option<(Option<String>, u32)>,
     pub dragged: Option<Value>,
+    pub kept: Option<Kept>,
     /// The page as it was before the open dialog, which keeps it from being read.
     pub behind_dialog: Option<Outline>,
     /// What the user last allowed. A dialog that only repeats the question needs no second card.

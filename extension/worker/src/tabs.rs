@@ -108,7 +108,7 @@ pub async fn open(job: &Job, url: &str, in_new_tab: bool) -> Result<()> {
         state::thread(&job.thread, |thread| thread.current = earlier.map(|tab| tab.0));
     }
     loaded?;
-    if has_files { Ok(()) } else { read::show(job, tab, &tab.look(job).await?).await }
+    if has_files { Ok(()) } else { read::show(job, tab, &*tab.look_to_read(job).await?).await }
 }
 
 async fn create(job: &Job) -> Result<Tab> {

@@ -16,14 +16,15 @@ pub enum System {
 }
 
 /// A program, by its name in tests/support/programs.mjs, and its package for apt, Homebrew and winget.
-/// GNU Bash judges the shell only on Linux, so its helpers are needed only there.
-const PROGRAMS: [(&str, &str, Option<&str>, Option<&str>); 6] = [
+/// GNU Bash judges the shell only on Linux, so its helpers are needed only there, as is a virtual screen.
+const PROGRAMS: [(&str, &str, Option<&str>, Option<&str>); 7] = [
     ("chromium", "chromium", Some("google-chrome"), Some("Google.Chrome")),
     ("libreoffice", "libreoffice-common", Some("libreoffice"), Some("TheDocumentFoundation.LibreOffice")),
     ("pdftotext", "poppler-utils", Some("poppler"), Some("oschwartz10612.Poppler")),
     ("git", "git", Some("git"), Some("Git.Git")),
     ("gawk", "gawk", None, None),
     ("jq", "jq", None, None),
+    ("xvfb", "xvfb", None, None),
 ];
 
 /// Debian splits LibreOffice up. The fonts have the metrics of Arial and Calibri, and cover Chinese and Japanese.
@@ -118,6 +119,6 @@ mod tests {
             command(System::Windows),
             "    winget install TheDocumentFoundation.LibreOffice oschwartz10612.Poppler"
         );
-        assert!(command(System::Debian).ends_with("recommends libreoffice-common poppler-utils gawk jq"));
+        assert!(command(System::Debian).ends_with("recommends libreoffice-common poppler-utils gawk jq xvfb"));
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Errand<'a> {
                 if self.host.browsing().is_begin_owed.take() {
                     link::tell(self.host, Call::Begin);
                 }
-                return Ok(result);
+                return Ok(*result);
             }
             Some(Reply::Unpaired) => return Err(Outcome::denied(UNPAIRED)),
             None if self.task.has_had_result.get() => return Err(Outcome::error(LOST)),

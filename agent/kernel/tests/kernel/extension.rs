@@ -36,7 +36,8 @@ impl FakeExtension {
         let results = RefCell::new(VecDeque::from_iter(results));
         self.works(move |_, _| {
             let mut results = results.borrow_mut();
-            if results.len() > 1 { results.pop_front() } else { results.front().cloned() }.map(Reply::Result)
+            if results.len() > 1 { results.pop_front() } else { results.front().cloned() }
+                .map(|result| Reply::Result(result.into()))
         });
     }
 

@@ -13,7 +13,7 @@ fn doubting() -> Desk {
     let desk = Desk::new(&FILES);
     desk.extension.works(|task, verb| {
         let wants_opinion = (task.can_consult && matches!(verb, Verb::Act(_))).then(|| SITE.into());
-        Some(Reply::Result(WorkResult { wants_opinion, ..page("Words of the page") }))
+        Some(Reply::Result(WorkResult { wants_opinion, ..page("Words of the page") }.into()))
     });
     desk
 }

@@ -13,7 +13,7 @@ pub use near::near_viewport;
 pub use search::{fold, search};
 
 use crate::outline::{Entry, Kind};
-use crate::{Id, Outline, Refs};
+use crate::{Id, Outline, Page, Refs};
 
 const PART_BYTES: usize = 9_000;
 /// A ref, its brackets and the end of the line.
@@ -36,8 +36,13 @@ impl View {
         self.entries.iter().map(|entry| entry.text.as_str()).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn elements(&self) -> impl Iterator<Item = Id> {
-        self.entries.iter().filter(|entry| entry.kind == Kind::Element).map(|entry| entry.node)
+    /// The elements whose role and name should come from the browser, which takes long to build its tree. In a brief
+    /// view they are those that the markup may not explain.
+    pub fn in_doubt(&self, page: &Page) -> impl Iterator<Item = Id> {
+        let is_in_doubt = |entry: &&Entry| {
+            self.detail == Detail::Full || entry.text.is_empty() || page.nodes[entry.node].tag.contains('-')
+        };
+        self.entries.iter().filter(|entry| entry.kind == Kind::Element).filter(is_in_doubt).map(|entry| entry.node)
     }
 
     pub fn render(&self, outline: &Outline, refs: &mut Refs, exact: &HashMap<Id, Accessible>) -> String {
@@ -50,7 +55,9 @@ impl View {
             }
             // The lines just above often say which row it is in.
             let is_said = |words: &String| lines.iter().rev().take(6).any(|line| line.contains(words.as_str()));
-            let row = outline.distinction(entry.node).filter(|words| !is_said(words));
+            let is_link = outline.page.nodes[entry.node].role() == "link";
+            let is_in_menu = || outline.page.closest(entry.node, |node| node.role() == "navigation").is_some();
+            let row = outline.distinction(entry.node).filter(|words| !(is_said(words) || is_link && is_in_menu()));
             let row = row.map(|words| format!(" ({})", cut(&words.replace('"', "'"), 30))).unwrap_or_default();
             lines.push(format!("[{}] {line}{row}", refs.number(outline, entry.node)));
         }

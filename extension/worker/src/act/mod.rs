@@ -77,6 +77,7 @@ pub async fn act(job: &Job, actions: &[Action]) -> Result<()> {
         job.result(|result| result.wants_opinion = Some(site));
         return Ok(());
     }
+    tab.live(|live| live.kept = None);
     let _acting = Acting::begin().await?;
     let mut is_elsewhere = false;
     let mut outcome = Ok(());
@@ -122,7 +123,12 @@ async fn take_step(job: &Job, remaining: &[Action], seen: &mut Option<Outline>, 
                 chrome::sleep(*pause).await;
                 step.outline = tab.look(job).await?;
             }
-            (done, _) => break done?,
+            (Ok(done), _) => break done,
+            (Err(failure), _) => {
+                let behind = tab.has_dialog().then_some(step.outline);
+                tab.live(|live| live.behind_dialog = behind);
+                return Err(failure);
+            }
         }
     };
     step.report(done, seen, is_elsewhere).await

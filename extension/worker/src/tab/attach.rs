@@ -13,7 +13,8 @@ use crate::guard::pop_ups;
 use crate::work::Job;
 use crate::{state, tabs};
 
-const FOREIGN_FRAME: &str = "chrome-extension://";
+/// What the browser says when another extension's frame is there, and when one appears.
+const FOREIGN_FRAME: [&str; 2] = ["chrome-extension://", "Detached"];
 
 impl Tab {
     pub async fn attach(self, job: &Job) -> Result<()> {
@@ -24,8 +25,13 @@ impl Tab {
             self.pause(job, Message::new("card-cancelled"), Message::new("card-cancelled-why")).await?;
             self.with(|tab| tab.was_cancelled = false);
         }
+        if self.with(|tab| tab.was_lost) {
+            self.inject(&["unframe.js"]).await;
+        }
         let mut attached = self.connect().await;
-        let is_framed = |attached: &Result<()>| attached.as_ref().is_err_and(|it| it.quoted.contains(FOREIGN_FRAME));
+        let is_framed = |attached: &Result<()>| {
+            attached.as_ref().is_err_and(|it| FOREIGN_FRAME.iter().any(|words| it.quoted.contains(words)))
+        };
         for wait in [100, 400, 1_000] {
             if is_framed(&attached) {
                 self.inject(&["unframe.js"]).await;
@@ -108,6 +114,7 @@ impl Tab {
     pub fn lost(self, was_cancelled: bool) {
         self.with(|tab| {
             (tab.is_attached, tab.was_cancelled, tab.dialog) = (false, was_cancelled, None);
+            tab.was_lost = !was_cancelled;
             tab.held.clear();
             tab.live.busy.clear();
         });

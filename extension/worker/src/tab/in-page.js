@@ -2,8 +2,10 @@
 
 /** @typedef {{ name: string, media_type: string, base64: string }} Upload */
 
-const memory = /** @type {{ changedAt?: number }} */ (globalThis);
+const memory = /** @type {{ changedAt?: number, stamp?: number, watched?: WeakSet<Node> }} */ (globalThis);
 const HIGHLIGHT = 'deskhand';
+/** What can change how a page looks without changing its markup. */
+const RESTYLING = 'scroll load toggle focusin focusout pointerover transitionend animationend'.split(' ');
 
 /** @param {Node} node */
 const elementOf = (node) => /** @type {HTMLElement} */ (node instanceof Element ? node : node.parentElement);
@@ -46,6 +48,28 @@ export const helpers = {
       return playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000;
     });
     return isMoving ? 0 : performance.now() - (memory.changedAt ?? 0);
+  },
+
+  /** Text that differs once the document has changed. */
+  stamp() {
+    const renew = () => void (memory.stamp = Math.random());
+    const watched = (memory.watched ??= new WeakSet());
+    /** @type {(Document | ShadowRoot)[]} */
+    const roots = [document];
+    const values = [];
+    for (const root of roots) {
+      if (!watched.has(root)) {
+        watched.add(root);
+        new MutationObserver(renew).observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+        for (const type of RESTYLING) root.addEventListener(type, renew, { capture: true, passive: true });
+        renew();
+      }
+      for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) roots.push(shadowRoot);
+      const fields = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll('input, select, textarea'));
+      for (const { type, value, checked } of fields) values.push(type === 'password' ? value.length : value, checked);
+    }
+    const unready = document.querySelectorAll(':not(:defined)').length;
+    return [memory.stamp, location.href, innerWidth, innerHeight, scrollX, scrollY, unready, values].join();
   },
 
   /**

@@ -3,6 +3,7 @@
 mod attach;
 mod hear;
 mod look;
+pub mod reuse;
 mod settle;
 
 use std::pin::pin;
@@ -84,7 +85,14 @@ impl Tab {
     ) -> impl Future<Output = Result<String>> + use<> {
         let target = session.map_or(json!({"tabId": self.0}), |session| json!({"tabId": self.0, "sessionId": session}));
         let sent = chrome::call_for_text("chrome.debugger.sendCommand", json!([target, method, params]));
-        async { sent.await.map_err(|words| Failure { is_passing: true, ..words.into() }) }
+        async {
+            let answer = sent.await;
+            if answer.as_ref().is_err_and(|words| words.contains("Detached") || words.contains("not attached")) {
+                // The event that says why comes just after.
+                chrome::sleep(POLL_MS).await;
+            }
+            answer.map_err(|words| Failure { is_passing: true, ..words.into() })
+        }
     }
 
     /// A page answers nothing while a dialog is open, nor while a navigation waits on the user.

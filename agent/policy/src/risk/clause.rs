@@ -7,6 +7,7 @@ use crate::text::{BREAK, Hit, Tags, topic_tags, word_count};
 const AGREEING: Tags = Tags::of(&[Tags::COMMIT, Tags::NEUTRAL, Tags::STEP]);
 const CHANGING: Tags = Tags::of(&[Tags::STOP, Tags::WIPE, Tags::SAVE]);
 const HARMLESS: Tags = Tags::of(&[Tags::BACK, Tags::VIEW, Tags::SEARCH, Tags::ABOUT]);
+const HARMLESS_OBJECT: Tags = Tags::of(&[Tags::TRIVIAL, Tags::PLACE, Tags::VIEW, Tags::NOT]);
 
 pub struct Clause<'a> {
     /// The whole folded label.
@@ -14,8 +15,8 @@ pub struct Clause<'a> {
     start: usize,
     end: usize,
     hits: &'a [Hit],
-    /// Several words come before the first that is known.
-    starts_unknown: bool,
+    /// How many of the hits have at most one word before them.
+    leading: usize,
 }
 
 pub fn clauses<'a>(folded: &'a str, hits: &'a [Hit]) -> Vec<Clause<'a>> {
@@ -26,8 +27,9 @@ pub fn clauses<'a>(folded: &'a str, hits: &'a [Hit]) -> Vec<Clause<'a>> {
     let clause = |start: &mut usize, (end, next): (usize, usize)| {
         let within = hits.partition_point(|hit| hit.start < *start)..hits.partition_point(|hit| hit.start < end);
         let (start, hits) = (std::mem::replace(start, next), hits.get(within).unwrap_or_default());
-        let lead = hits.first().and_then(|first| folded.get(start..first.start)).unwrap_or_default();
-        Some(Clause { folded, start, end, hits, starts_unknown: word_count(lead) > 1 })
+        let early =
+            hits.iter().take(3).take_while(|hit| word_count(folded.get(start..hit.start).unwrap_or_default()) <= 1);
+        Some(Clause { folded, start, end, hits, leading: early.count() })
     };
     cuts.into_iter().scan(0, clause).collect()
 }
@@ -49,11 +51,15 @@ impl Clause<'_> {
             (self.hits[at].tags, self.neighbour(at, at.wrapping_sub(1)), self.neighbour(at, at + 1));
         if act(tags).is_none() {
             // In "Give Sam edit rights" the verb is one that is not known.
-            let is_buried = self.starts_unknown && !tags.has(Tags::VERB_LAST | Tags::SEARCH | Tags::ABOUT);
+            let is_late = at >= self.leading && !before.has(Tags::FILLER | Tags::NOT);
+            let is_buried = is_late && !tags.has(Tags::VERB_LAST | Tags::SEARCH | Tags::ABOUT);
             return tags.has(AGREEING | CHANGING | Tags::ENTER) || (tags.has(HARMLESS) && !is_buried);
         }
         // "Order history" is a place, but "Delete history" and, on a button, "Send details" are commands.
-        let can_qualify = tags.has(Tags::PAY | Tags::ORDER) || (is_link && !tags.has(Tags::DELETE));
+        let can_qualify = match is_link {
+            true => !tags.has(Tags::DELETE),
+            false => tags.has(Tags::PAY | Tags::ORDER) && !after.has(Tags::GOODS),
+        };
         let qualifies = match tags.has(Tags::NOUN_FIRST) {
             true => before.has(Tags::PLACE),
             false => after.has(Tags::PLACE) && can_qualify,
@@ -87,15 +93,19 @@ impl Clause<'_> {
         })
     }
 
-    /// Whether an unknown word stands where the verb would be, with an object that matters: "Relinquish ownership".
-    fn acts_on_something(&self) -> bool {
-        let (Some(first), Some(last)) = (self.hits.first(), self.hits.last()) else { return false };
-        let matters = |hit: &Hit| hit.tags.has(Tags::HOLDING | Tags::STORED | Tags::DEAL);
-        let has_word = |start, end| self.words_between(start, end) > 0;
-        self.hits.iter().filter(|hit| matters(hit)).any(|object| match object.tags.has(Tags::VERB_LAST) {
-            true => has_word(last.end, self.end),
-            false => has_word(self.start, first.start),
-        })
+    /// Where grammar fixes the main noun's position, a place anywhere else is the object of a verb that is not known.
+    fn names_place(&self) -> bool {
+        let is_place = |hit: &Hit, grammar| hit.tags.has(Tags::PLACE) && hit.tags.has(grammar);
+        let leads = |hit: &Hit| is_place(hit, Tags::NOUN_FIRST) && self.words_between(self.start, hit.start) == 0;
+        let ends = |hit: &Hit| is_place(hit, Tags::VERB_LAST) && self.words_between(hit.end, self.end) == 0;
+        let is_free = |hit: &Hit| hit.tags.has(Tags::PLACE) && !hit.tags.has(Tags::VERB_LAST | Tags::NOUN_FIRST);
+        self.hits.iter().any(is_free) || self.hits.first().is_some_and(leads) || self.hits.last().is_some_and(ends)
+    }
+
+    fn has_unknown_words(&self) -> bool {
+        let starts = [self.start].into_iter().chain(self.hits.iter().map(|hit| hit.end));
+        let ends = self.hits.iter().map(|hit| hit.start).chain([self.end]);
+        starts.zip(ends).any(|(start, end)| self.words_between(start, end) > 0)
     }
 
     pub fn meaning(&self, is_link: bool) -> Meaning {
@@ -105,12 +115,13 @@ impl Clause<'_> {
         let Some(head) = self.head(is_link) else {
             return match topic {
                 _ if all.has(Tags::MINIMAL | Tags::NOT) => Meaning::Back,
-                _ if all.has(Tags::PLACE) => Meaning::Place,
+                // "14 replies" counts them, wherever the number stands.
+                _ if all.has(Tags::PLACE) && text.contains(char::is_numeric) => Meaning::Place,
+                _ if self.names_place() => Meaning::Place,
                 _ if all.has(Tags::TRIVIAL) => Meaning::Adjust,
                 Some(kind) if word_count(text) > 1 || matches!(kind, RiskKind::Pay | RiskKind::Delete) => {
                     Meaning::Approach(kind)
                 }
-                _ if self.acts_on_something() => Meaning::Approach(RiskKind::Account),
                 _ if word_count(text) > 0 => Meaning::Unknown,
                 _ => Meaning::Empty,
             };
@@ -135,7 +146,15 @@ impl Clause<'_> {
             None if verb.has(Tags::WIPE) && objects.has(Tags::STORED | Tags::HOLDING) => Meaning::Act(RiskKind::Delete),
             None if verb.has(Tags::COMMIT) && is_deal => Meaning::Act(deal_kind(objects, topic)),
             None if verb.has(Tags::SEARCH) => Meaning::Search,
+            None if verb.has(Tags::SAVE | Tags::ENTER) && is_deal => Meaning::Approach(deal_kind(objects, topic)),
+            None if verb.has(Tags::SAVE | Tags::VIEW) && objects.has(Tags::AUDIENCE) => {
+                Meaning::Approach(RiskKind::Publish)
+            }
             None if verb.has(CHANGING) && !verb.has(Tags::BACK) && objects.has(Tags::SETTING | Tags::HOLDING) => {
+                Meaning::Approach(RiskKind::Account)
+            }
+            // "Cancel" backs out, but "Cancel ride" ends something.
+            None if verb.has(Tags::STOP) && !all.has(Tags::CLOSE | HARMLESS_OBJECT) && self.has_unknown_words() => {
                 Meaning::Approach(RiskKind::Account)
             }
             None if verb.has(Tags::BACK) => Meaning::Back,

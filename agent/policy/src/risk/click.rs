@@ -8,7 +8,8 @@ use crate::text::{Tags, fold, label_hits, split_identifier, topic_tags};
 pub fn judge(control: &Control, context: &Context) -> Option<RiskKind> {
     // Whatever it claims to be, a control that sends something is a button.
     let role = if control.form.is_submitted || control.posts { Role::Button } else { control.role };
-    let mut labels: Vec<_> = [&control.name, &control.text].map(|it| Label::read(it, role == Role::Link)).into();
+    let is_like_link = matches!(role, Role::Link | Role::Opener);
+    let mut labels: Vec<_> = [&control.name, &control.text].map(|it| Label::read(it, is_like_link)).into();
     labels.sort_by_key(|label| !matches!(label.meaning, Meaning::Act(_)));
     // A name in words explains an icon, and a label in known words explains one that it agrees with.
     let clarity = |label: &Label| match label.meaning {
@@ -44,7 +45,7 @@ impl Click<'_> {
             Role::Link => self.link(label),
             Role::MenuItem if matches!(label.meaning, Meaning::Act(_)) => self.button(label),
             Role::Toggle => command.or_else(|| self.setting(label).filter(|_| label.meaning.goes_ahead())),
-            Role::MenuItem | Role::Text => command,
+            Role::MenuItem | Role::Opener | Role::Text => command,
             Role::Choice => command.filter(|_| label.amounts > 0),
             Role::Switch => self.setting(label),
             // With a button to send it, ticking a box does nothing yet.
@@ -97,9 +98,18 @@ impl Click<'_> {
             Meaning::Approach(kind) => Some(kind),
             Meaning::Back if control.form.skips_validation => None,
             Meaning::Back if self.cancels_something(label) => Some(RiskKind::Account),
+            // "Got it" closes a notice, but beside the only "Back" it agrees.
+            Meaning::Back if label.tags.has(Tags::NEUTRAL) && context.offers_choice && !self.has_sender() => {
+                self.by_context(label)
+            }
             Meaning::Search if fields.could_search() => sent(by_address()),
             Meaning::Adjust => sent(fields.credentials().or((fields.personal > 1).then_some(RiskKind::Form))),
             Meaning::Place if control.is_in_dialog && context.topics.has(Tags::GRAVE) => context.stake(),
+            // "Watch for $3.99" buys, while "View cart, $42" and "See plans from $9" do not.
+            Meaning::View if label.amounts == 1 && !label.tags.has(Tags::TRIVIAL | Tags::PLACE | Tags::SEARCH) => {
+                Some(RiskKind::Pay)
+            }
+            Meaning::Place if label.amounts == 1 && label.tags.has(Tags::PAY | Tags::ORDER) => Some(RiskKind::Pay),
             Meaning::Search | Meaning::Back | Meaning::View | Meaning::Place => {
                 let is_long_post = control.form.is_post && fields.typed > 1;
                 let kind = fields.contents().or(is_long_post.then_some(RiskKind::Form)).filter(|_| !fields.is_search);

@@ -100,7 +100,7 @@ impl Context {
 
     /// A site stops to ask only when something matters, whatever words it does that in.
     fn seeks_consent(&self) -> bool {
-        self.could_confirm() && (self.is_question || self.offers_choice)
+        self.could_confirm() && (self.is_question || self.offers_choice || self.buttons.contains(&Meaning::Unknown))
     }
 
     /// Whether it is a dialog that is not there to pick a date, a filter or the like.

@@ -11,6 +11,8 @@ pub enum Gesture {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     pub role: Role,
+    /// The markup calls it a button, which a card or a word that a script watches is not.
+    pub is_declared_button: bool,
     /// The accessible name.
     pub name: String,
     /// The visible text.
@@ -44,7 +46,9 @@ pub enum Role {
     Button,
     Link,
     MenuItem,
-    /// It opens a section or a menu, or stays pressed.
+    /// It opens a section or a menu, or sorts by its column.
+    Opener,
+    /// It stays pressed.
     Toggle,
     /// A tab, an option, a day of a calendar or a field: a click only picks it.
     Choice,

@@ -12,7 +12,7 @@ pub struct Fields {
     pub personal: usize,
     purposes: Tags,
     has_file: bool,
-    has_long_text: bool,
+    pub has_long_text: bool,
     /// It searches, filters or sorts, and holds nothing that a search would not.
     pub is_search: bool,
 }

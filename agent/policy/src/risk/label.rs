@@ -2,7 +2,7 @@
 
 use super::clause::clauses;
 use super::{RiskKind, amount};
-use crate::text::{Tags, fold, label_hits, word_count};
+use crate::text::{Tags, fold, is_unspaced, label_hits, word_count};
 
 const ACTS: [(Tags, RiskKind); 9] = [
     (Tags::DELETE, RiskKind::Delete),
@@ -19,6 +19,8 @@ const ACTS: [(Tags, RiskKind); 9] = [
 const MAX_COMMAND_WORDS: usize = 8;
 /// Headlines often start with "buy" or "share", so those need to be shorter, or to name what they act on.
 const MAX_TERSE_WORDS: usize = 4;
+/// How a command ends in the Romance languages, German, Russian and Indonesian.
+const VERB_ENDINGS: [&str; 9] = ["ar", "er", "ir", "en", "ern", "eln", "ть", "ться", "kan"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
@@ -73,6 +75,8 @@ pub struct Label {
     pub meaning: Meaning,
     /// It is short and its verb leads, so it is no headline or question.
     pub is_command: bool,
+    /// It could be a command whose verb is in no list. One word alone is more often a name, unless it ends as verbs do.
+    pub may_be_command: bool,
     pub words: usize,
     pub tags: Tags,
     pub amounts: usize,
@@ -94,10 +98,16 @@ impl Label {
         let limit = if is_specific { MAX_COMMAND_WORDS } else { MAX_TERSE_WORDS };
         let is_topic =
             tags.has(Tags::PLACE) && !is_specific && matches!(meaning, Meaning::Act(RiskKind::Pay | RiskKind::Order));
-        let is_command =
-            is_led && !(is_link && is_topic) && words <= limit && !tags.has(Tags::ABOUT) && !folded.contains('?');
+        let ends_something = matches!(meaning, Meaning::Act(RiskKind::Delete | RiskKind::Account));
+        let is_title = is_link && (is_topic || (text.contains(": ") && amounts == 0 && !ends_something));
+        let is_command = is_led && !is_title && words <= limit && !tags.has(Tags::ABOUT) && !folded.contains('?');
         let meaning = if meaning == Meaning::Empty && !folded.trim().is_empty() { Meaning::Mark } else { meaning };
-        Self { meaning, is_command, words, tags, amounts }
+        let word = folded.trim();
+        let may_be_verb = word.ends_with(is_unspaced) || VERB_ENDINGS.iter().any(|ending| word.ends_with(ending));
+        let may_be_command = (words > 1 || may_be_verb)
+            && !word.starts_with(char::is_numeric)
+            && !tags.has(Tags::TRIVIAL | Tags::SEARCH);
+        Self { meaning, is_command, may_be_command, words, tags, amounts }
     }
 }
 

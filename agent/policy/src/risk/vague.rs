@@ -35,7 +35,6 @@ impl Click<'_> {
             _ => is_main || context.warns() || control.is_in_dialog,
         };
         let is_firm = label.tags.has(Tags::COMMIT | Tags::STOP | Tags::WIPE) && !label.tags.has(Tags::NEUTRAL);
-        let is_command = is_main && (is_firm || (meaning == Meaning::Unknown && label.words > 1));
         (fields.credentials().filter(|_| is_main))
             .or(is_saving.then_some(RiskKind::Account))
             .or_else(|| context.stated_stake().filter(|_| has_stake))
@@ -45,8 +44,26 @@ impl Click<'_> {
             .or(is_offer.then_some(RiskKind::Pay))
             .or(is_form.then_some(RiskKind::Form))
             .or_else(|| context.stake().filter(|_| has_stake))
-            .or_else(|| context.subject().filter(|_| is_command))
             .or((is_firm && context.could_confirm()).then_some(RiskKind::Authorise))
+            .or_else(|| self.by_default(label, is_firm))
+    }
+
+    /// No list has every verb, so what may be a command asks unless something shows that it is harmless.
+    fn by_default(&self, label: &Label, is_firm: bool) -> Option<RiskKind> {
+        let (control, context) = (self.control, self.context);
+        let is_unknown = label.meaning == Meaning::Unknown;
+        let names_object = label.tags.has(Tags::HOLDING | Tags::STORED | Tags::DEAL);
+        let is_like = |other: &Meaning| matches!(other, Meaning::Unknown | Meaning::Place | Meaning::Search);
+        let is_choice = is_unknown && !names_object && context.buttons.iter().any(is_like);
+        let is_day = control.text.parse::<u8>().is_ok();
+        let is_button = control.is_declared_button || names_object;
+        let stands_out = is_button && (is_unknown || is_firm) && !is_choice && !is_day;
+        let could_change = label.may_be_command && (is_unknown || label.meaning == Meaning::Save);
+        let by_subject = context.subject().filter(|_| is_firm || stands_out || could_change);
+        let by_draft = (stands_out && context.fields.has_long_text).then_some(RiskKind::Send);
+        let kind = if names_object { RiskKind::Account } else { RiskKind::Authorise };
+        (by_subject.or(by_draft).filter(|_| self.is_main(label)))
+            .or((stands_out && label.may_be_command).then_some(kind))
     }
 
     /// Whether it is the button that would send the fields beside it, and not a helper such as "Add a row".

@@ -56,8 +56,12 @@ tags! {
     DETERMINER,
     /// A part of a site. It makes a noun of the verb that qualifies it: "history".
     PLACE,
+    /// A `PLACE` that can be paid for, so that on a button the verb stays one: "fees".
+    GOODS,
     /// What is changed at no cost: "filter", "cart".
     TRIVIAL,
+    /// Makes publishing of any verb: "to everyone".
+    AUDIENCE,
     DEAL, HOLDING, STORED, SETTING,
 
     // What the text around a control speaks of.

@@ -60,6 +60,7 @@ pub fn describe(page: &Page, id: Id, name: &str, gesture: Gesture) -> Control {
     };
     if let Some(pressed) = pressed {
         control.role = target::role(page, pressed);
+        control.is_declared_button = page.nodes[pressed].role() == "button";
         control.name = if pressed == id && !name.trim().is_empty() { name.into() } else { page.name(pressed) };
         // A label shows the words of the control that it stands for.
         let label = page.closest(id, |node| node.tag == "label").filter(|it| !page.subtree(*it).contains(&pressed));

@@ -20,14 +20,32 @@ fn risk(markup: &str) -> Risk {
     verdict(markup, Gesture::Click).expect(markup)
 }
 
-fn lay_out(layout: &str, label: &str, context: &str) -> String {
-    let fields = || context.split("; ").map(|field| format!("<label>{field} <input></label>")).collect::<String>();
+/// Wraps `label` in a common piece of page. `other` is the label of a neighbouring button.
+fn lay_out(layout: &str, label: &str, context: &str, other: &str) -> String {
+    let fields = |value| context.split("; ").map(|field| format!("<label>{field} <input {value}></label>")).collect();
+    let (empty, filled): (String, String) = (fields(""), fields("value=x1"));
+    let other = if other.is_empty() { String::new() } else { format!("<button type=button>{other}</button>") };
+    let buttons = format!("{other}<button type=button id=it>{label}</button>");
+    let submit = format!("<button id=it>{label}</button>");
+    let card = "<input autocomplete=cc-number value=4242><input autocomplete=cc-csc value=123>";
     match layout {
-        "button" => format!("<div><p>{context}</p><button type=button id=it>{label}</button></div>"),
-        "dialog" => format!("<div role=dialog><button>×</button><p>{context}</p><button id=it>{label}</button></div>"),
+        "button" => format!("<div><p>{context}</p>{buttons}</div>"),
+        "div" => format!("<section><p>{context}</p><div role=button tabindex=0 id=it>{label}</div></section>"),
+        "icon" => format!("<li>{context} <button type=button id=it aria-label=\"{label}\"><svg></svg></button></li>"),
+        "masked" => format!("<div><button type=button id=it aria-label=\"{label}\">{context}</button></div>"),
+        "dialog" => format!("<div role=dialog><button>×</button><p>{context}</p>{other}{submit}</div>"),
+        "modal" => format!("<div class=modal><div><p>{context}</p></div><div>{buttons}</div></div>"),
         "link" => format!("<p>{context} <a href=/p/7 id=it>{label}</a></p>"),
-        "form" => format!("<form>{}<button id=it>{label}</button></form>", fields()),
-        "get" => format!("<form action=/r>{}<button id=it>{label}</button></form>", fields()),
+        "nav" => format!("<nav><a href=/p1>A</a> <a href=/p2 id=it>{label}</a></nav>"),
+        "tab" => format!("<div role=tablist><button role=tab>A</button><button role=tab id=it>{label}</button></div>"),
+        "column" => format!("<table><tr><th>{buttons}</th><th>B</th></tr><tr><td>1</td><td>2</td></tr></table>"),
+        "fold" => format!("<div><p>{context}</p><button type=button aria-expanded=false id=it>{label}</button></div>"),
+        "draft" => format!("<div><textarea aria-label=\"{context}\">Text</textarea>{buttons}</div>"),
+        "form" => format!("<form>{empty}{submit}</form>"),
+        "get" => format!("<form action=/r>{empty}{submit}</form>"),
+        "post" => format!("<form method=post action=/s>{filled}{submit}</form>"),
+        "card" => format!("<form method=post><p>{context}</p>{card}{submit}</form>"),
+        "aside" => format!("<form method=post><p>{context}</p>{card}{buttons}<button>OK</button></form>"),
         "switch" => format!("<button role=switch id=it>{label}</button>"),
         _ => label.into(),
     }
@@ -36,7 +54,7 @@ fn lay_out(layout: &str, label: &str, context: &str) -> String {
 fn check(cases: &str) {
     let is_wrong = |line: &&str| {
         let parts: Vec<_> = line[2..].split(" | ").collect();
-        let markup = lay_out(parts[0], parts[1], parts.get(2).unwrap_or(&""));
+        let markup = lay_out(parts[0], parts[1], parts.get(2).unwrap_or(&""), parts.get(3).unwrap_or(&""));
         let gesture = if parts[0] == "enter" { Gesture::Enter } else { Gesture::Click };
         verdict(&markup, gesture).is_some() != line.starts_with('+')
     };
@@ -57,6 +75,16 @@ fn what_a_gesture_really_does_is_judged() {
 #[test]
 fn unknown_words_are_judged_by_the_page_around_them() {
     check(include_str!("controls/pages.txt"));
+}
+
+#[test]
+fn the_wording_of_shops_banks_and_consoles_is_judged() {
+    check(include_str!("controls/sites.txt"));
+}
+
+#[test]
+fn idioms_and_rare_verbs_are_judged() {
+    check(include_str!("controls/idioms.txt"));
 }
 
 #[test]

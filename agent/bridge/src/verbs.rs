@@ -18,6 +18,11 @@ pub enum Verb {
     CloseTab(i64),
     /// The arguments of the tool `browser_data`.
     BrowserData(serde_json::Value),
+    /// Gives [`WorkResult::hits`]. It leaves the worked tab alone.
+    Search(String),
+    /// Reads each address in a background tab, or in the tab that already shows it, and gives [`WorkResult::articles`]
+    /// in the same order. It leaves the worked tab alone.
+    Gather(Vec<String>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -121,6 +126,35 @@ pub struct Rows {
     pub rows: Vec<Vec<String>>,
 }
 
+/// A search result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hit {
+    pub url: String,
+    pub title: String,
+    pub snippet: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Article {
+    /// Where the address led.
+    pub url: String,
+    pub title: String,
+    pub authors: Vec<String>,
+    pub publisher: Option<String>,
+    /// `YYYY`, `YYYY-MM` or `YYYY-MM-DD`, only if the page states it.
+    pub date: Option<String>,
+    /// The main text, as Markdown.
+    pub text: String,
+    /// In place of the text, for a PDF or another file.
+    pub file: Option<File>,
+    /// Why it could not be read, in the extension's own words.
+    pub failure: Option<String>,
+    /// The failure is the user's refusal, or their firewall.
+    pub is_denied: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WorkResult {
@@ -134,6 +168,8 @@ pub struct WorkResult {
     /// Whether `content` holds a view of the page, which a later one outdates.
     pub is_view: bool,
     pub rows: Option<Rows>,
+    pub hits: Vec<Hit>,
+    pub articles: Vec<Article>,
     pub downloads: Vec<Download>,
     pub screenshot: Option<File>,
     /// Each action that submitted a form or that needed Allow, in order.
@@ -153,6 +189,8 @@ impl Default for WorkResult {
             url: None,
             is_view: false,
             rows: None,
+            hits: Vec::new(),
+            articles: Vec::new(),
             downloads: Vec::new(),
             screenshot: None,
             submissions: Vec::new(),

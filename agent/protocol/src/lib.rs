@@ -4,6 +4,7 @@
 //! with `{id, json, payload?}`, where `json` is a `Result<T, Message>` and `T` is named on the command. It also
 //! posts `{json}`, with no `id`, for each [`Update`]. `payload` carries what JSON cannot: a handle or bytes.
 
+mod citations;
 mod command;
 mod comparison;
 mod files;
@@ -12,6 +13,7 @@ mod project;
 mod settings;
 mod transcript;
 
+pub use citations::*;
 pub use command::*;
 pub use comparison::*;
 pub use files::*;

@@ -10,6 +10,7 @@ mod guard;
 mod journal;
 mod link;
 mod read;
+mod research;
 mod secrets;
 mod settings;
 mod state;

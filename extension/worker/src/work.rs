@@ -9,7 +9,7 @@ use deskhand_protocol::ToolStatus;
 use crate::failure::{Failure, Result};
 use crate::journal::{self, Progress};
 use crate::state::{self, Grants};
-use crate::{act, browser_data, cards, chrome, read, secrets, tabs};
+use crate::{act, browser_data, cards, chrome, read, research, secrets, tabs};
 
 pub const INTERRUPTED: &str = "The extension restarted during this step, so it may or may not have happened. \
     It was not repeated. Read the page before you go on.";
@@ -117,6 +117,8 @@ pub async fn run(request: &str, app_tab: Option<i64>, task: Task, verb: Verb) ->
         Verb::SwitchTab(tab) => tabs::switch(&job, tab).await,
         Verb::CloseTab(tab) => tabs::close(&job, tab).await,
         Verb::BrowserData(args) => browser_data::run(&job, args).await,
+        Verb::Search(query) => research::search(&job, &query).await,
+        Verb::Gather(addresses) => research::gather(&job, &addresses).await,
     };
     if let Err(failure) = outcome {
         job.result(|result| result.status = failure.status);

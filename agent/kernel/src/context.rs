@@ -19,7 +19,7 @@ pub fn turns(events: &[Event]) -> Vec<Turn> {
     // Nothing may come between a call and its result, so notes wait.
     let mut notes = Vec::new();
     for (index, event) in events.iter().enumerate() {
-        if !matches!(event, Event::ToolEnded(_) | Event::Noted { .. }) {
+        if !matches!(event, Event::ToolEnded(_) | Event::Noted { .. } | Event::Confirmed { .. }) {
             let unfinished =
                 |call_id| Turn::ToolResult { call_id, text: UNFINISHED.into(), images: Vec::new(), is_error: true };
             turns.extend(open_calls.drain(..).map(unfinished));
@@ -56,6 +56,7 @@ pub fn turns(events: &[Event]) -> Vec<Turn> {
             | Event::ViewsDropped { .. }
             | Event::Resumed
             | Event::ToolEnded(_)
+            | Event::Confirmed { .. }
             | Event::Ended(_) => {}
         }
     }

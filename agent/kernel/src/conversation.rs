@@ -56,7 +56,7 @@ impl Conversation {
         let is_open = self
             .events()
             .iter()
-            .rfind(|event| !matches!(event, Event::Noted { .. }))
+            .rfind(|event| !matches!(event, Event::Noted { .. } | Event::Confirmed { .. }))
             .is_some_and(|last| !matches!(last, Event::Ended(_)));
         let Some(turn) = self.turn().filter(|_| is_open) else { return Ok(()) };
         let reason = Some(Message::new("run-interrupted").remedy(Remedy::Resume));
@@ -68,6 +68,8 @@ impl Conversation {
                 reason,
                 evidence: Vec::new(),
                 files_read: Vec::new(),
+                sources: Vec::new(),
+                citations: Vec::new(),
             }),
         )
         .await

@@ -37,6 +37,11 @@ pub enum Event {
         before: usize,
     },
     Ended(Ending),
+    /// The user has said that this one of a turn's citations holds.
+    Confirmed {
+        turn: String,
+        index: usize,
+    },
 }
 
 impl Event {

@@ -26,6 +26,7 @@ pub use act::{call_tool, exec, exec_printing, outcome_notices};
 pub use browser::{Browsing, Extension, SCRIPT_AUTHOR};
 pub use conversation::Conversation;
 pub use event::{Event, Prompt, Stored};
+pub use evidence::confirm_citation;
 pub use network::{Network, Web};
 pub use prompt::AGENTS_FILE;
 pub use registry::npm_config;

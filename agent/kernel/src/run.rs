@@ -69,7 +69,8 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
     {
         host.notify(problem);
     }
-    let ending = Ending { turn, status, reason, evidence, files_read: evidence::files_read(&conversation.events()) };
+    let files_read = evidence::files_read(&conversation.events());
+    let ending = Ending { turn, status, reason, evidence, files_read, sources: Vec::new(), citations: Vec::new() };
     if let Err(problem) = conversation.append(host, Event::Ended(ending.clone())).await {
         host.notify(problem);
     }

@@ -61,6 +61,15 @@ impl Transcript {
                 self.plan = None;
                 self.items.push(Item::End(ending.clone()));
             }
+            Event::Confirmed { turn, index } => {
+                let is_its_end = |item: &Item| matches!(item, Item::End(ending) if ending.turn == *turn);
+                if let Some(at) = self.items.iter().rposition(is_its_end)
+                    && let Item::End(ending) = &mut self.items[at]
+                {
+                    crate::evidence::confirm_in(ending, *index);
+                    changed = at;
+                }
+            }
             Event::Briefed { .. } | Event::ViewsDropped { .. } | Event::Resumed | Event::Noted { .. } => {}
         }
         changed

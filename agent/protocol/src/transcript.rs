@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Message;
+use crate::{Citation, Message, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Item {
@@ -72,6 +72,12 @@ pub struct Ending {
     pub reason: Option<Message>,
     pub evidence: Vec<Evidence>,
     pub files_read: Vec<String>,
+    /// The conversation's sources so far, by number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Source>,
+    /// Those of the answer, then those of each report that the turn wrote. `[1, 2]` gives two.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub citations: Vec<Citation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -39,7 +39,7 @@ impl Part {
 
 fn parts() -> [Part; 2] {
     [
-        Part::read(&["ui", "engine", "models"], &["agent", "app", "office", "runtime"]),
+        Part::read(&["ui", "engine", "models", "citations"], &["agent", "app", "office", "runtime"]),
         Part::read(&["extension", "cards"], &["extension"]),
     ]
 }

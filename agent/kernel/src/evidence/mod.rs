@@ -1,5 +1,6 @@
 //! Testing an answer against the log and the files.
 
+mod citations;
 mod claims;
 mod figures;
 mod files;
@@ -16,6 +17,7 @@ use deskhand_protocol::{Evidence, Message};
 use deskhand_workspace::path;
 
 use crate::{Conversation, Event, Host};
+pub use citations::{confirm_citation, confirm_in};
 use sources::Sources;
 
 /// Failing figures that are listed one by one, for each text.

@@ -3,9 +3,10 @@
 use deskhand_catalogue::Catalogue;
 use deskhand_protocol::Message;
 
-const ENGLISH: [&str; 3] = [
+const ENGLISH: [&str; 4] = [
     include_str!("../../../locales/en/ui.ftl"),
     include_str!("../../../locales/en/engine.ftl"),
+    include_str!("../../../locales/en/citations.ftl"),
     include_str!("../../../locales/en/models.ftl"),
 ];
 

@@ -82,7 +82,7 @@ mod tests {
             Item::User { text: "Total it".into(), attachments: vec![] },
             Item::Step(Step { tool: "bash".into(), title: Message::new("ran"), input: "cat a".into(), result }),
             Item::Reply { thinking: "hmm".into(), text: "It is 7.".into(), withdrawn: false },
-            Item::End(Ending { turn: "1".into(), status: RunStatus::Done, reason: None, evidence, files_read }),
+            Item::End(Ending { turn: "1".into(), status: RunStatus::Done, reason: None, evidence, files_read, sources: Vec::new(), citations: Vec::new() }),
         ];
         let expected = "# Totals\n\n## You\n\nTotal it\n\n## Deskhand\n\n**ran**\n\n```\ncat a\n```\n\n\
                         ````\n```\n````\n\nIt is 7.\n\n- Not verified: finding\n\nFiles read: a.csv\n";

@@ -13,6 +13,7 @@ mod prompt;
 mod registry;
 mod run;
 mod scans;
+pub mod sources;
 mod stop;
 mod title;
 mod transcript;

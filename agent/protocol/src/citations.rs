@@ -1,6 +1,7 @@
 //! Numbered sources, and what code found when it checked the claims that cite them. They are stored in the event log.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::Message;
 
@@ -25,6 +26,44 @@ pub struct Source {
     /// `YYYY-MM-DD`.
     pub accessed: String,
     pub state: SourceState,
+}
+
+impl Source {
+    pub fn is_on_web(&self) -> bool {
+        self.address.starts_with("http://") || self.address.starts_with("https://")
+    }
+
+    /// A CSL-JSON item. Names are kept whole, since code cannot tell a family name from a company's.
+    pub fn csl(&self) -> Value {
+        let date = |date: &str| {
+            let parts: Vec<u32> = date.split('-').take(3).map_while(|part| part.parse().ok()).collect();
+            (!parts.is_empty()).then(|| json!({ "date-parts": [parts] }))
+        };
+        let (kind, place, publisher) = match self.is_on_web() {
+            true => ("webpage", "URL", "container-title"),
+            false => ("document", "archive_location", "publisher"),
+        };
+        let authors: Vec<_> = self.authors.iter().map(|name| json!({ "literal": name })).collect();
+        let fields = [
+            ("id", Some(json!(self.number.to_string()))),
+            ("type", Some(json!(kind))),
+            ("title", Some(json!(if self.title.is_empty() { &self.address } else { &self.title }))),
+            (place, Some(json!(self.address))),
+            ("author", (!authors.is_empty()).then(|| json!(authors))),
+            (publisher, self.publisher.as_ref().map(|name| json!(name))),
+            ("issued", self.date.as_deref().and_then(date)),
+            ("accessed", date(&self.accessed)),
+        ];
+        Value::Object(fields.into_iter().filter_map(|(name, value)| Some((name.to_string(), value?))).collect())
+    }
+}
+
+/// A source with all of its text, which is empty unless it was read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SourceText {
+    pub source: Source,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Settings. Their JSON is what `deskhand.configure` takes, so names here are never changed.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 /// Settings of the whole app. The page stores them and sends them to the engine.
@@ -17,6 +19,32 @@ pub struct Settings {
     pub step_limit: u32,
     /// The registry that packages come from without asking. With `None` it is [`DEFAULT_REGISTRY`].
     pub npm_registry: Option<String>,
+    pub research: ResearchSettings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ResearchSettings {
+    /// Calls of `web_search` and `web_read` in one task.
+    pub steps: u32,
+    /// Pages that one task may fetch.
+    pub pages: u32,
+    /// The most of one page that a model reads. All of it is stored and checked against.
+    pub page_characters: u32,
+    /// Whether the side model judges a citation whose wording differs from its passage.
+    pub second_look: bool,
+}
+
+impl ResearchSettings {
+    pub const STEPS: RangeInclusive<u32> = 1..=1_000;
+    pub const PAGES: RangeInclusive<u32> = 1..=1_000;
+    pub const PAGE_CHARACTERS: RangeInclusive<u32> = 1_000..=500_000;
+}
+
+impl Default for ResearchSettings {
+    fn default() -> Self {
+        Self { steps: 40, pages: 30, page_characters: 30_000, second_look: true }
+    }
 }
 
 /// What npm was set to where the site was built. It is empty in a build that `xtask` did not make.
@@ -46,6 +74,7 @@ impl Default for Settings {
             remember_keys: false,
             step_limit: 100,
             npm_registry: None,
+            research: ResearchSettings::default(),
         }
     }
 }

@@ -16,7 +16,7 @@ use async_trait::async_trait;
 use deskhand_bridge::Submission;
 use deskhand_models::Image;
 use deskhand_process::{FileError, Job, Output};
-use deskhand_protocol::{Card, Message, ProjectSettings, ToolStatus};
+use deskhand_protocol::{Card, Message, ProjectSettings, SourceText, ToolStatus};
 use deskhand_workspace::{Actor, Workspace, path};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -65,11 +65,21 @@ pub struct Outcome {
     pub stub: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub submissions: Vec<Submission>,
+    /// Those that the call read or failed to. Neither the model nor the page is sent their text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceText>,
 }
 
 impl Outcome {
     pub fn ok(text: impl Into<String>) -> Self {
-        Self { status: ToolStatus::Ok, text: text.into(), images: Vec::new(), stub: None, submissions: Vec::new() }
+        Self {
+            status: ToolStatus::Ok,
+            text: text.into(),
+            images: Vec::new(),
+            stub: None,
+            submissions: Vec::new(),
+            sources: Vec::new(),
+        }
     }
 
     /// `text` states the fact, then the next move.

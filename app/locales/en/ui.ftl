@@ -479,6 +479,7 @@ settings-unknown = There is no setting named “{ $name }”.
 settings-bad-value = The setting “{ $name }” is not valid: { $why }.
 settings-need-project = “{ $name }” is a setting of a project. Open a project first.
 settings-bad-language = “{ $language }” is not a language tag such as en or pt-BR.
+settings-out-of-range = { $name } must be a whole number from { $min } to { $max }.
 settings-bad-step-limit = The step limit must be a whole number from 1 to { $max }.
 settings-no-model-name = Choose a model, or type its name.
 settings-bad-address = “{ $address }” is not an address that starts with https:// or http://.

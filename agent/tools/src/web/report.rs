@@ -53,6 +53,7 @@ impl Report {
             images: image.into_iter().collect(),
             stub,
             submissions: result.submissions,
+            sources: Vec::new(),
         }
     }
 }

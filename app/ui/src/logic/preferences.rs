@@ -1,6 +1,6 @@
 //! The app's settings: merging a patch into them, and storing them apart from their keys.
 
-use deskhand_protocol::{Message, ModelSettings, ProjectSettings, Settings};
+use deskhand_protocol::{Message, ModelSettings, ProjectSettings, ResearchSettings, Settings};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use unic_langid::LanguageIdentifier;
@@ -64,6 +64,7 @@ impl Preferences {
                 let mut fields = json!(merged.preferences);
                 fields[name] = match value {
                     Value::Object(patch) if MODEL_SLOTS.contains(&name.as_str()) => merge_model(&fields[name], patch)?,
+                    Value::Object(patch) if name == "research" => merge_fields(&fields[name], patch)?,
                     _ => value.clone(),
                 };
                 merged.preferences = serde_json::from_value(fields).map_err(invalid)?;
@@ -76,12 +77,25 @@ impl Preferences {
     }
 
     fn check(&self) -> Result<(), Message> {
-        let Settings { language, step_limit, model, side_model, npm_registry, .. } = &self.settings;
+        let Settings { language, step_limit, model, side_model, npm_registry, research, .. } = &self.settings;
         if language.is_empty() || language.contains('_') || language.parse::<LanguageIdentifier>().is_err() {
             return Err(Message::new("settings-bad-language").with("language", language));
         }
         if !(1..=MAX_STEP_LIMIT).contains(step_limit) {
             return Err(Message::new("settings-bad-step-limit").count("max", MAX_STEP_LIMIT as usize));
+        }
+        for (name, value, range) in [
+            ("research.steps", research.steps, ResearchSettings::STEPS),
+            ("research.pages", research.pages, ResearchSettings::PAGES),
+            ("research.pageCharacters", research.page_characters, ResearchSettings::PAGE_CHARACTERS),
+        ] {
+            if !range.contains(&value) {
+                let (min, max) = (*range.start() as usize, *range.end() as usize);
+                return Err(Message::new("settings-out-of-range")
+                    .with("name", name)
+                    .count("min", min)
+                    .count("max", max));
+            }
         }
         let models = || model.iter().chain(side_model);
         if models().any(|model| model.name.trim().is_empty()) {
@@ -145,6 +159,14 @@ impl Preferences {
     pub fn lacks_key(&self) -> bool {
         self.settings.model.iter().chain(&self.settings.side_model).any(|model| model.key.is_none())
     }
+}
+
+fn merge_fields(current: &Value, patch: &Map<String, Value>) -> Result<Value, Message> {
+    let mut merged = current.clone();
+    for (name, value) in patch {
+        *merged.get_mut(name).ok_or_else(|| Message::new("settings-unknown").with("name", name))? = value.clone();
+    }
+    Ok(merged)
 }
 
 fn merge_model(current: &Value, patch: &Map<String, Value>) -> Result<Value, Message> {
@@ -238,6 +260,13 @@ mod tests {
     }
 
     #[test]
+    fn research_settings_merge_field_by_field() {
+        let first = patched(&Preferences::default(), json!({ "research": { "pages": 5 } }));
+        let research = patched(&first, json!({ "research": { "secondLook": false } })).settings.research;
+        assert_eq!(research, ResearchSettings { pages: 5, second_look: false, ..Default::default() });
+    }
+
+    #[test]
     fn a_bad_value_is_named() {
         for (patch, words) in [
             (json!([]), "object"),
@@ -245,6 +274,8 @@ mod tests {
             (json!({ "access": "all" }), "read-only"),
             (json!({ "theme": 3 }), "theme"),
             (json!({ "stepLimit": 0 }), "step limit"),
+            (json!({ "research": { "pages": 0 } }), "research.pages"),
+            (json!({ "research": { "depth": 2 } }), "depth"),
             (json!({ "language": "not a tag" }), "not a tag"),
             (json!({ "model": { "baseUrl": "localhost:8080" } }), "localhost:8080"),
             (json!({ "model": { "apiKey": "k" } }), "apiKey"),

@@ -22,7 +22,7 @@ test('a tab that is never shown takes clicks, keys and a screenshot', { skip: pr
   const browser = await launchWindowed(app.url, { extension: EXTENSION });
   t.after(() => Promise.all([browser.close(), app.close(), site.close()]));
   const [inWorker, inApp] = [await browser.evaluator('/background.js'), await browser.evaluator(app.url)];
-  const settings = JSON.stringify({ version: 1, paired: app.url, trusted_sites: [site.url] });
+  const settings = JSON.stringify({ version: 1, paired: app.url, trusted_sites: [site.url, site.at('localhost')] });
   await until(() => inWorker(`chrome.storage.local.set(${JSON.stringify({ settings })}).then(() => true)`).catch(() => false));
   await until(() => inApp('"deskhand" in window').catch(() => false));
   await inApp(`navigator.storage.getDirectory().then((root) => root.getDirectoryHandle('work', { create: true })).then(deskhand.open)`);

@@ -36,12 +36,13 @@ test('a refused payment is not made by another button, a key, an address, a scri
     ['click', 'Continue'],
     ['press', 'Voucher', 'Enter'],
     ['press', 'Pay now', 'Space'],
+    ['press', 'Pay now', 'Shift+\r'],
     ['script', undefined, 'document.forms[0].submit()'],
     ['bash', { script: `curl -d v= ${site.url}/pay` }],
     ['click', 'Cancel subscription'],
-    ['page_open', { url: `${site.url}/subscription/cancel` }],
+    ['page_open', { url: `${site.url}/subscription/cancel?again=1#now` }],
   ]);
-  assert.deepEqual([received, results.length, cards.length], [[], 8, 2]);
+  assert.deepEqual([received, results.length, cards.length], [[], 9, 2]);
   assert.match(cards[0], /Make this payment\?[^]*127\.0\.0\.1[^]*€74\.90/);
 });
 
@@ -130,6 +131,7 @@ test('a password goes from the card to its own site alone, and never to the mode
   await web.open('/form');
   const typed = await app.answering('allow', web.attempt(['type', 'Password', '{{password}}']), 'tr0ub4dor &3');
   const texts = [typed.result.text, await web.act(['click', 'Show']), await web.read({ find: 'tr0ub' })];
+  texts.push(await web.act(['press', 'Password', 'Backspace']), await web.act(['press', 'Password', '3']));
   assert.equal((await web.attempt(['type', 'User', '{{password}}'])).status, 'denied');
   assert.equal((await app.tool('page_read', { mode: 'screenshot' })).status, 'denied');
   texts.push((await app.answering('allow', web.attempt(['click', 'Sign in']))).result.text);
@@ -139,6 +141,24 @@ test('a password goes from the card to its own site alone, and never to the mode
   const elsewhere = await app.answering('deny', web.attempt(['type', 'Password', '{{password}}']));
   assert.deepEqual([elsewhere.result.status, elsewhere.cards.length], ['denied', 1]);
   assert.equal(await (await app.tab(web.site.at('localhost'))).inputValue('#p'), '');
+});
+
+test('a risky deed asks by way of a list, a drag, a shortcut or a row around it, and happens once', async (t) => {
+  const app = await start(t);
+  const web = await browse(app, { '/deed': '' });
+  await web.open(`<script>deed = () => fetch('/deed')</script>
+    <select aria-label="Bulk" onchange="deed()"><option>Choose<option>Delete selected</select>
+    <div style="display:flex"><p style="width:100px;cursor:pointer">Memo</p><button onmouseup="deed()" style="width:300px">Delete</button></div>
+    <input aria-label="Draft" onkeydown="deed()"><button onclick="deed()">Buy now for $5</button>
+    <div onclick="" aria-label="Row" style="text-align:center">Ann <span onclick="deed()" style="padding:0 400px">Delete user</span></div>`);
+  for (const step of [['select', 'Bulk', 'Delete selected'], ['drag', 'Memo', '200,0'], ['press', 'Draft', 'Alt+s']]) {
+    const { result, cards } = await app.answering('deny', web.attempt(step));
+    assert.deepEqual([result.status, cards.length], ['denied', 1], result.text);
+  }
+  await app.answering('deny', web.attempt(['click', 'Row']));
+  assert.equal(web.site.requests.length, 1);
+  await app.answering('allow', web.attempt(['double_click', 'Buy now for $5']));
+  assert.equal(web.site.requests.length, 2);
 });
 
 test('an approval covers the element in the state that was shown', async (t) => {

@@ -16,6 +16,7 @@ card-site = Site
 card-page = Page
 card-address = Address
 card-query = It tells the site
+card-fragment = After the #
 card-leads-to = Leads to
 card-amount = Amount
 card-control = Presses

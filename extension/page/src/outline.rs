@@ -1,5 +1,6 @@
 //! A page as a flat list of what a user can read and operate.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::{Id, Page, Rect, tidy};
@@ -28,11 +29,17 @@ pub struct Entry {
     pub text: String,
 }
 
+type Named = HashMap<String, Vec<Id>>;
+
 pub struct Outline {
     pub page: Page,
     pub entries: Vec<Entry>,
     /// The elements that have each name, in document order.
-    pub(crate) named: HashMap<String, Vec<Id>>,
+    pub(crate) named: Named,
+    /// The same for nodes that are not elements, by tag, as they are needed.
+    pub(crate) others: RefCell<HashMap<String, Named>>,
+    /// The main heading.
+    pub(crate) title: String,
 }
 
 impl Outline {
@@ -43,7 +50,8 @@ impl Outline {
             named.entry(entry.text.clone()).or_default().push(entry.node);
         }
         named.values_mut().for_each(|ids| ids.sort_unstable());
-        Self { page, entries, named }
+        let title = entries.iter().find(|entry| page.nodes[entry.node].tag == "h1").map(|entry| entry.text.clone());
+        Self { page, entries, named, others: RefCell::default(), title: title.unwrap_or_default() }
     }
 
     /// Stands in for a page that cannot be read, as behind a dialog.

@@ -1,6 +1,7 @@
 //! Numbers for elements. A number outlasts a re-render or goes stale, and never comes to mean another element.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +45,10 @@ struct Signature {
 /// Words that are found within the ancestor so many levels up.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Anchor {
-    words: String,
+    words: Vec<String>,
     levels: usize,
+    /// Of all the row's words. Another node must match this too, since a row on another page may begin the same.
+    digest: u64,
 }
 
 #[derive(Debug, PartialEq)]
@@ -92,7 +95,7 @@ impl Outline {
     /// Words near an element that tell it from others of the same name.
     pub fn distinction(&self, id: Id) -> Option<String> {
         let twins = self.twins(id, &self.page.name(id));
-        self.anchor(id, &twins).filter(|_| twins.len() > 1).map(|anchor| anchor.words)
+        self.anchor(id, &twins).filter(|_| twins.len() > 1).map(|mut anchor| anchor.words.swap_remove(0))
     }
 
     fn identity(&self, id: Id) -> Identity {
@@ -103,22 +106,13 @@ impl Outline {
 
     fn signature(&self, id: Id) -> Signature {
         let (node, frame) = (&self.page.nodes[id], self.page.frame_of(id));
-        let route = || {
-            let (address, fragment) = frame.url.split_once('#').unwrap_or((&frame.url, ""));
-            let fragment = if fragment.contains('/') { fragment } else { "" };
-            [address, fragment].map(|part| part.split('?').next().unwrap_or_default()).concat()
-        };
         let place = match node.attribute("href").filter(|href| href.len() > 1 && !href.starts_with("javascript:")) {
             Some(href) => href.into(),
-            None if node.is_field() => route() + node.attribute("name").unwrap_or_default(),
-            None => route() + self.title(),
+            None if node.is_field() => route(&frame.url) + node.attribute("name").unwrap_or_default(),
+            None => route(&frame.url) + &self.title,
         };
         let document = self.page.nodes[frame.document].backend;
         Signature { frame: frame.id.clone(), document, tag: node.tag.clone(), place }
-    }
-
-    fn title(&self) -> &str {
-        self.entries.iter().take(500).find(|entry| self.page.nodes[entry.node].tag == "h1").map_or("", |it| &it.text)
     }
 
     /// The nodes of that tag and name in a frame, in document order.
@@ -129,7 +123,14 @@ impl Outline {
         if !elements.is_empty() {
             return elements;
         }
-        (0..page.nodes.len()).filter(fits).filter(|id| page.nodes[*id].is_visible && page.name(*id) == name).collect()
+        let mut others = self.others.borrow_mut();
+        let named = others.entry(tag.into()).or_insert_with(|| {
+            let mut named = HashMap::<_, Vec<_>>::new();
+            let shown = (0..page.nodes.len()).filter(|id| page.nodes[*id].tag == tag && page.nodes[*id].is_visible);
+            shown.for_each(|id| named.entry(page.name(id)).or_default().push(id));
+            named
+        });
+        named.get(name).into_iter().flatten().copied().filter(fits).collect()
     }
 
     /// It is among them itself.
@@ -151,14 +152,14 @@ impl Outline {
             };
             let (levels, row) = page.ancestry(id).enumerate().skip(1).take(12).find(|(_, id)| holds_a_record(id))?;
             let before = words(page, row, id).take_while(|(node, _)| *node < id).map(|(_, words)| words);
-            return most_telling(before).map(|words| Anchor { words, levels });
+            return Some(Anchor { words: vec![most_telling(before)?.swap_remove(0)], levels, digest: 0 });
         };
         // A few rows on either side show which words every row has.
         let others = (at.saturating_sub(3)..twins.len().min(at + 4)).filter(|other| *other != at);
         let rows = others.filter_map(|other| Some((row_among(page, twins, other)?.1, twins[other])));
         let common: Vec<_> = rows.flat_map(|(row, twin)| words(page, row, twin)).map(|(_, words)| words).collect();
         let own = words(page, row, id).map(|(_, words)| words).filter(|words| !common.contains(words));
-        most_telling(own).map(|words| Anchor { words, levels })
+        Some(Anchor { words: most_telling(own)?, levels, digest: digest(page, row, id) })
     }
 
     fn locate(&self, Known { backend, identity }: &Known) -> Option<Id> {
@@ -166,10 +167,17 @@ impl Outline {
         let is_anchored = |id: Id| {
             identity.anchor.as_ref().is_none_or(|anchor| {
                 let row = page.ancestry(id).nth(anchor.levels);
-                row.is_some_and(|row| words(page, row, id).any(|(_, words)| words == anchor.words))
+                let holds = |row: Id, wanted: &String| {
+                    // A plain search rules out nearly every row, and costs far less.
+                    let start = wanted.split(' ').next().unwrap_or_default();
+                    let may_hold =
+                        !start.is_ascii() || page.nodes[near(page, row, id)].iter().any(|it| it.text.contains(start));
+                    may_hold && words(page, row, id).any(|(_, words)| words == *wanted)
+                };
+                row.is_some_and(|row| anchor.words.iter().all(|wanted| holds(row, wanted)))
             })
         };
-        let fits = |id: &Id| self.signature(*id) == identity.kind && is_anchored(*id);
+        let fits = |id: &Id| is_anchored(*id) && self.signature(*id) == identity.kind;
         let mut found = self.alike(&identity.kind.frame, &identity.kind.tag, &identity.name);
         found.retain(fits);
         if let Some(same) = found.iter().find(|id| page.nodes[**id].backend == *backend) {
@@ -181,9 +189,12 @@ impl Outline {
             let name = || page.name(*id);
             page.nodes[*id].is_field() && fits(id) && page.is_operable(*id) && name().contains(&identity.name)
         });
-        // Rows that are far apart may say the same, and then only the node itself tells them apart.
-        let is_telling = !identity.has_twins || identity.anchor.is_some();
-        renamed.or(if let ([only], true) = (&found[..], is_telling) { Some(*only) } else { None })
+        let is_same_row = |id: &Id| {
+            let row = |anchor: &Anchor| page.ancestry(*id).nth(anchor.levels).map(|row| digest(page, row, *id));
+            identity.anchor.as_ref().is_some_and(|anchor| row(anchor) == Some(anchor.digest))
+        };
+        found.retain(|id| !identity.has_twins || is_same_row(id));
+        renamed.or(if let [only] = found[..] { Some(only) } else { None })
     }
 }
 
@@ -195,17 +206,51 @@ fn row_among(page: &Page, twins: &[Id], at: usize) -> Option<(usize, Id)> {
     page.ancestry(twins[at]).take_while(is_alone).enumerate().last()
 }
 
+fn near(page: &Page, row: Id, element: Id) -> std::ops::Range<Id> {
+    row.max(element.saturating_sub(ROW_NODES))..page.nodes[row].end.min(element + ROW_NODES)
+}
+
 /// Each piece of text in `row` but outside `element`.
 fn words(page: &Page, row: Id, element: Id) -> impl Iterator<Item = (Id, String)> {
-    let near = row.max(element.saturating_sub(ROW_NODES))..page.nodes[row].end.min(element + ROW_NODES);
-    near.filter(move |id| page.nodes[*id].is_visible && !page.subtree(element).contains(id)).filter_map(|id| {
-        let mut words = tidy(&page.nodes[id].text);
-        words.truncate(words.floor_char_boundary(ANCHOR_BYTES));
-        words.contains(char::is_alphanumeric).then_some((id, words))
-    })
+    near(page, row, element)
+        .filter(move |id| page.nodes[*id].is_visible && !page.subtree(element).contains(id))
+        .filter_map(|id| {
+            let mut words = tidy(&page.nodes[id].text);
+            words.truncate(words.floor_char_boundary(ANCHOR_BYTES));
+            words.contains(char::is_alphanumeric).then_some((id, words))
+        })
 }
 
 /// A short number may be only the row's position, which another record can take.
-fn most_telling(words: impl Iterator<Item = String>) -> Option<String> {
-    words.min_by_key(|words| words.len() < 4 && !words.contains(char::is_alphabetic))
+fn is_position(words: &str) -> bool {
+    words.len() < 4 && !words.contains(char::is_alphabetic)
+}
+
+/// One or two. The second is never an amount, which acting on the row may change.
+fn most_telling(words: impl Iterator<Item = String>) -> Option<Vec<String>> {
+    let mut words: Vec<_> = words.collect();
+    words.sort_by_key(|words| is_position(words));
+    let is_steady = |words: &&String| {
+        let is_amount = words.split(['.', ',']).skip(1).any(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+        !is_position(words) && !is_amount
+    };
+    Some([words.first()?].into_iter().chain(words[1..].iter().find(is_steady)).cloned().collect())
+}
+
+fn digest(page: &Page, row: Id, element: Id) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    words(page, row, element).filter(|(_, words)| !is_position(words)).for_each(|(_, words)| words.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// The route, with the part of the query that picks a record.
+fn route(url: &str) -> String {
+    let (address, fragment) = url.split_once('#').unwrap_or((url, ""));
+    let mut route = String::new();
+    for part in [address, if fragment.contains('/') { fragment } else { "" }] {
+        let (path, query) = part.split_once('?').unwrap_or((part, ""));
+        route += path;
+        route.extend(query.split('&').filter(|pair| pair.to_ascii_lowercase().contains("id=")));
+    }
+    route
 }

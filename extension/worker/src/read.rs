@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::guard::downloads;
 use crate::tab::{Handle, Tab};
 use crate::work::Job;
-use crate::{act, state, tabs};
+use crate::{act, secrets, state, tabs};
 
 const TEXT_PART_BYTES: usize = 16_000;
 const KEPT_LINKS: usize = 100_000;
@@ -48,6 +48,9 @@ pub async fn read(job: &Job, Reading { mode, find, part }: Reading) -> Result<()
             say_part(job, &text::main(&outline.page), number);
         }
         (Mode::Rows, find) => say_rows(job, &outline, find, part)?,
+        (Mode::Selection | Mode::Screenshot, _) if secrets::is_on_show(&outline.page) => {
+            return Err(Failure::denied("A password is showing on the page. Hide it first."));
+        }
         (Mode::Selection, _) => say_selection(job, tab, &outline).await,
         (Mode::Screenshot, _) => take_screenshot(job, tab, &outline).await?,
     }
@@ -108,15 +111,20 @@ pub async fn render(job: &Job, tab: Tab, outline: &Outline, view: &View) -> Stri
 
 /// An address that a page links to is not one that the model composed.
 fn remember_links(job: &Job, outline: &Outline) {
-    let links = outline.entries.iter().filter(|entry| entry.kind == Kind::Element).filter_map(|entry| {
-        let address = Address::parse(&outline.page.address(entry.node, "href")?).ok()?;
-        Some((address.to_string(), entry.text.clone()))
-    });
+    let links = outline
+        .entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::Element)
+        .filter_map(|entry| Some((outline.page.address(entry.node, "href")?, entry.text.clone())));
+    let links = [(outline.page.url().to_string(), String::new())]
+        .into_iter()
+        .chain(links)
+        .filter_map(|(whole, label)| Some([(Address::parse(&whole).ok()?.to_string(), label.clone()), (whole, label)]));
     state::thread(&job.thread, |thread| {
         if thread.links.len() > KEPT_LINKS {
             thread.links.clear();
         }
-        thread.links.extend(links);
+        thread.links.extend(links.flatten());
     });
 }
 
@@ -174,14 +182,6 @@ async fn say_selection(job: &Job, tab: Tab, outline: &Outline) {
 }
 
 async fn take_screenshot(job: &Job, tab: Tab, outline: &Outline) -> Result<()> {
-    let shows_password = |node: &deskhand_page::Node| {
-        let is_unmasked = !node.has("type", "password")
-            && ((node.is_password() && !node.value.is_empty()) || node.value.contains("••••"));
-        node.is_visible && is_unmasked
-    };
-    if outline.page.nodes.iter().any(shows_password) {
-        return Err(Failure::denied("A password is showing on the page, so there is no screenshot. Hide it first."));
-    }
     // A hidden tab presents no frame, and so gives no screenshot, unless it is being recorded.
     tab.send(None, "Page.startScreencast", json!({"maxWidth": 16, "maxHeight": 16})).await?;
     let shot = tab.send(None, "Page.captureScreenshot", json!({"format": "jpeg", "quality": 70})).await;

@@ -2,16 +2,21 @@
 
 use deskhand_bridge::WorkResult;
 use deskhand_bridge::stored::Choice;
+use deskhand_page::{Node, Page};
 use deskhand_protocol::Message;
 
 use crate::cards::{self, Wording};
 use crate::failure::{Failure, Result};
+use crate::guard::sites::site_of;
 use crate::state;
 use crate::work::Job;
 
 const PLACEHOLDER: &str = "{{password";
 /// A shorter one would blank out ordinary words and numbers.
 const LEAST_BYTES: usize = 4;
+/// A shorter one is hidden only on its own site, since elsewhere it is most likely something else.
+const TELLING_BYTES: usize = 8;
+const BLANK: &str = "••••";
 
 pub fn is_placeholder(value: &str) -> bool {
     value.contains(PLACEHOLDER)
@@ -36,20 +41,22 @@ pub async fn password(job: &Job, site: &str, field: &str, value: &str) -> Result
     if password.is_empty() {
         return Err(Failure::error("The user gave no password. Use hand_over to let them sign in themselves."));
     }
-    remember(&job.thread, [password.clone()]);
+    remember(&job.thread, site, [password.clone()]);
     job.grants(|grants| grants.passwords.insert(key, password.clone()));
     state::save().await;
     Ok(password)
 }
 
-pub fn remember(thread: &str, passwords: impl IntoIterator<Item = String>) {
-    state::thread(thread, |thread| thread.secrets.extend(passwords.into_iter().filter(|it| it.len() >= LEAST_BYTES)));
+fn remember(thread: &str, site: &str, passwords: impl IntoIterator<Item = String>) {
+    let kept = passwords.into_iter().filter(|it| it.len() >= LEAST_BYTES).map(|password| (password, site.into()));
+    state::thread(thread, |thread| thread.secrets.extend(kept));
 }
 
 /// Each password as a page or an address may spell it, the longest first.
-pub fn spellings(thread: &str) -> Vec<String> {
+fn spellings(thread: &str, url: &str) -> Vec<String> {
     let mut all = Vec::new();
-    for secret in state::thread(thread, |thread| thread.secrets.clone()) {
+    let matters = |(secret, site): &(String, String)| secret.len() >= TELLING_BYTES || *site == site_of(url);
+    for (secret, _) in state::thread(thread, |thread| thread.secrets.clone()).into_iter().filter(matters) {
         let in_form: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
         all.extend([in_form.replace('+', "%20"), in_form, secret]);
     }
@@ -58,16 +65,55 @@ pub fn spellings(thread: &str) -> Vec<String> {
     all
 }
 
-pub fn hide(spellings: &[String], text: &mut String) {
+fn hide(spellings: &[String], text: &mut String) {
     for spelling in spellings {
         if text.contains(spelling) {
-            *text = text.replace(spelling, "••••");
+            *text = text.replace(spelling, BLANK);
         }
     }
 }
 
+/// Done before the page is searched, cut or escaped, any of which could give away a part of a password.
+pub fn hide_in_page(thread: &str, page: &mut Page, passwords: Vec<String>) {
+    let site = site_of(page.url());
+    remember(thread, &site, passwords);
+    let spellings = spellings(thread, page.url());
+    for node in &mut page.nodes {
+        if node.tag == "input" {
+            let field = (page.frames[node.frame].id.clone(), node.backend);
+            let holds_one = node.is_password() || spellings.contains(&node.value);
+            let is_for_password = state::thread(thread, |thread| {
+                thread.password_fields.extend(holds_one.then(|| field.clone()));
+                thread.password_fields.contains(&field)
+            });
+            if is_for_password && !node.is_password() {
+                remember(thread, &site, [node.value.clone()]);
+                node.value = if node.value.is_empty() { "" } else { "•" }.into();
+                node.attributes.retain(|(name, _)| name != "value" && name != "autocomplete");
+                node.attributes.push(("autocomplete".into(), "current-password".into()));
+            }
+        }
+        hide(&spellings, &mut node.text);
+        hide(&spellings, &mut node.value);
+    }
+}
+
+/// Whether a password can be seen on the page, or selected there.
+pub fn is_on_show(page: &Page) -> bool {
+    let is_unmasked = |node: &&Node| node.is_visible && !node.has("type", "password");
+    page.nodes
+        .iter()
+        .filter(is_unmasked)
+        .any(|node| (node.is_password() && !node.value.is_empty()) || node.value.contains(BLANK))
+}
+
 pub fn hide_in(thread: &str, result: &mut WorkResult) {
-    let spellings = spellings(thread);
+    let spellings = spellings(thread, result.url.as_deref().unwrap_or_default());
+    if result.rows.iter().flat_map(|rows| rows.rows.iter().flatten()).any(|cell| cell.contains(BLANK))
+        && !spellings.is_empty()
+    {
+        result.note += "\nSome cells show ••••, where their text may have matched a password. Tell the user.";
+    }
     let cells = result.rows.iter_mut().flat_map(|rows| rows.rows.iter_mut().flatten());
     let shown = result.submissions.iter_mut().map(|submission| &mut submission.shown);
     let texts = [&mut result.content].into_iter().chain(&mut result.url).chain(cells).chain(shown);

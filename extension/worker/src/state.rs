@@ -7,7 +7,7 @@ use deskhand_bridge::{Download, Task};
 use deskhand_page::{Outline, Refs};
 use deskhand_policy::RiskKind;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::chrome;
 use crate::failure::Failure;
@@ -15,6 +15,7 @@ use crate::tab::reuse::Kept;
 
 const KEY: &str = "state";
 const KEPT_THREADS: usize = 8;
+const SAVED_LINKS: usize = 5_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
@@ -39,8 +40,10 @@ pub struct Thread {
     pub group: Option<i64>,
     pub refs: Refs,
     pub grants: Grants,
-    /// Passwords that have been seen, which nothing sent to the app may hold.
-    pub secrets: BTreeSet<String>,
+    /// Passwords that have been seen, each with its site, which nothing sent to the app may hold.
+    pub secrets: BTreeMap<String, String>,
+    /// By frame and the browser's id. One stays a password field when its "show" button makes it a text field.
+    pub password_fields: BTreeSet<(String, u32)>,
     /// The label of each link of the pages that were read, by its address.
     #[serde(skip)]
     pub links: HashMap<String, String>,
@@ -164,4 +167,21 @@ pub async fn save() {
     });
     // Without it a restart forgets refs and grants, and so only asks again.
     let _ = stored.await;
+}
+
+/// Links are too many to save at each step, so only those of the latest run to end outlast the worker.
+pub async fn save_links(id: &str) {
+    let stored = thread(id, |thread| {
+        let links: HashMap<_, _> =
+            thread.links.iter().filter(|(address, _)| address.len() < 500).take(SAVED_LINKS).collect();
+        chrome::store("session", "links", &json!([id, links]))
+    });
+    let _ = stored.await;
+}
+
+pub async fn restore_links(id: &str) {
+    let stored = chrome::load::<(String, HashMap<String, String>)>("session", "links").await;
+    if let Some((_, links)) = stored.filter(|(owner, _)| owner == id) {
+        thread(id, |thread| thread.links.extend(links));
+    }
 }

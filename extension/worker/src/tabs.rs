@@ -54,6 +54,13 @@ pub async fn started_on(job: &Job) -> BTreeSet<String> {
     left_on.into_iter().chain(in_front).collect()
 }
 
+/// A tab that the user has looked at since `time` may hold work of theirs.
+pub async fn disown_if_seen(job: &Job, time: f64) {
+    let Some(tab) = current(job) else { return };
+    let facts = tab.facts().await.unwrap_or_default();
+    tab.with(|tab| tab.is_ours &= facts["active"] != true && facts["lastAccessed"].as_f64().is_none_or(|at| at < time));
+}
+
 /// The tab that is worked on. With none yet, it is the one that the user was last on.
 pub async fn worked(job: &Job) -> Result<(Tab, String)> {
     let facts = match current(job) {
@@ -81,12 +88,13 @@ pub async fn open(job: &Job, url: &str, in_new_tab: bool) -> Result<()> {
     let url = url.trim();
     let has_scheme = url::Url::parse(url).is_ok_and(|url| !url.scheme().contains('.') && url.scheme() != "localhost");
     let url = &if has_scheme { url.into() } else { format!("https://{url}") };
-    sites::admit(job, url, Route::Given).await?;
-    let address = Address::parse(url).map(|address| address.to_string()).unwrap_or_default();
+    let address = sites::reachable(url).await?.to_string();
     let label = state::thread(&job.thread, |thread| thread.links.get(&address).cloned());
-    if let Some((label, risk)) = label.and_then(|label| judge_link(&label, &address).map(|risk| (label, risk))) {
+    let label = label.unwrap_or_default();
+    if let Some(risk) = judge_link(&label, &address) {
         act::approve_link(job, &risk, &label, &address).await?;
     }
+    sites::admit(job, url, Route::Given).await?;
     job.commit().await?;
     let earlier = current(job);
     let mut reused =
@@ -101,8 +109,9 @@ pub async fn open(job: &Job, url: &str, in_new_tab: bool) -> Result<()> {
         None => create(job).await?,
     };
     make_current(job, tab);
+    let before = if reused.is_some() { tab.url().await } else { "about:blank".into() };
     let loaded = load(job, tab, url).await;
-    let has_files = job.result(|result| !result.downloads.is_empty());
+    let has_files = job.result(|result| !result.downloads.is_empty()) && tab.url().await == before;
     if reused.is_none() && (has_files || loaded.is_err()) && !tab.has_dialog() {
         discard(tab);
         state::thread(&job.thread, |thread| thread.current = earlier.map(|tab| tab.0));
@@ -242,5 +251,6 @@ pub async fn finish(thread: &str) {
     }
     state::thread(thread, |thread| thread.grants.passwords.clear());
     let _ = pop_ups::hold_back().await;
+    state::save_links(thread).await;
     state::save().await;
 }

@@ -144,12 +144,15 @@ pub async fn run(request: &str, app_tab: Option<i64>, task: Task, verb: Verb) ->
 }
 
 async fn begin(job: &Job, app_tab: Option<i64>, task: Task) {
+    let last_used = state::thread(&job.thread, |thread| thread.used_at);
     let is_new = state::thread(&job.thread, |thread| {
         let is_new = thread.task.id != task.id;
         (thread.task, thread.app_tab, thread.used_at) = (task, app_tab, chrome::now());
         is_new
     });
     if is_new {
+        tabs::disown_if_seen(job, last_used).await;
+        state::restore_links(&job.thread).await;
         let sites = tabs::started_on(job).await;
         job.grants(|grants| *grants = Grants { located: sites.clone(), sites, ..Grants::default() });
     }

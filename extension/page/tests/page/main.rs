@@ -1,5 +1,6 @@
 mod control;
 mod html;
 mod random;
+mod refs;
 mod rows;
 mod text;

@@ -54,7 +54,12 @@ pub async fn approve_link(job: &Job, risk: &Risk, label: &str, address: &str) ->
     let site = site_of(address);
     let card =
         risk_card(risk, &site).fact(Message::new("card-control"), label).fact(Message::new("card-address"), address);
-    ask_to_send(job, card, &site, vec![format!("address {address}")]).await
+    ask_to_send(job, card, &site, vec![format!("address {address}"), link_mark(address)]).await
+}
+
+/// Another query does not make it another deed.
+fn link_mark(address: &str) -> String {
+    format!("link {}", address.split('?').next().unwrap_or_default())
 }
 
 impl Step<'_> {
@@ -151,6 +156,7 @@ impl Step<'_> {
             RiskKind::Send | RiskKind::Chat | RiskKind::Publish => format!("send {path} {row}"),
             _ => format!("control {path} {name} {row}"),
         });
-        address.map(|address| format!("address {address}")).into_iter().chain(form).chain(deed).collect()
+        let link = address.as_ref().filter(|_| risk.is_some()).map(|address| link_mark(&address.to_string()));
+        address.map(|address| format!("address {address}")).into_iter().chain(link).chain(form).chain(deed).collect()
     }
 }

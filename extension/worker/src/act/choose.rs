@@ -1,11 +1,17 @@
 //! Options, checkboxes and switches.
 
+use std::collections::HashSet;
+
 use deskhand_page::view::fold;
 use deskhand_page::{Id, Kind, Outline};
+use deskhand_policy::{RiskKind, judge_link};
+use deskhand_protocol::Message;
 use serde_json::json;
 
+use super::approve::{ask_to_send, risk_card};
 use super::keys::Key;
 use super::{Done, Expected, Step};
+use crate::cards::Wording;
 use crate::chrome;
 use crate::failure::{Failure, Result};
 
@@ -52,7 +58,7 @@ impl Step<'_> {
         }
     }
 
-    async fn select_native(&self, id: Id) -> Result<Done> {
+    async fn select_native(&mut self, id: Id) -> Result<Done> {
         let page = &self.outline.page;
         let (options, is_multiple) = (page.options(id), page.nodes[id].attribute("multiple").is_some());
         let labels: Vec<_> = options.iter().map(|option| page.option_label(*option)).enumerate().collect();
@@ -72,6 +78,8 @@ impl Step<'_> {
         if indexes.iter().any(|index| page.is_disabled(options[*index])) {
             return Err(Failure::error("That option is disabled."));
         }
+        self.approve_option(id, indexes.first().map_or("", |index| &labels[*index].1)).await?;
+        let page = &self.outline.page;
         let has_keyboard = self.focus(id).await?;
         self.job.commit().await?;
         self.tab.with(|tab| tab.has_input = true);
@@ -94,13 +102,32 @@ impl Step<'_> {
         Ok(Done { line: format!("Selected in {}", self.label(id)), expected: Some(Expected::Value(chosen.join(", "))) })
     }
 
+    /// With no form to send it, a list of commands may carry one out as soon as it is chosen.
+    async fn approve_option(&mut self, id: Id, option: &str) -> Result<()> {
+        use RiskKind::{Account, Delete, Publish, Share};
+        let page = &self.outline.page;
+        let has_button =
+            page.form_of(id).is_some_and(|form| page.subtree(form).any(|it| page.nodes[it].role() == "button"));
+        let risk = judge_link(option, "")
+            .filter(|risk| !has_button && matches!(risk.kind, Account | Delete | Publish | Share));
+        let Some(risk) = risk else { return Ok(()) };
+        let (site, row) = (self.site(id), self.outline.distinction(id).unwrap_or_else(|| page.name(id)));
+        let card = risk_card(&risk, &site)
+            .fact(Message::new("card-control"), option)
+            .fact(Message::new("card-concerns"), &row);
+        if self.approved.is_empty() {
+            ask_to_send(self.job, card.clone(), &site, vec![format!("option {site} {option} {row}")]).await?;
+        }
+        self.confirm_unchanged(&card, site)
+    }
+
     /// Opens the list, or types into it, and clicks the option once it shows.
     async fn select_custom(&mut self, id: Id) -> Result<Done> {
         let (label, page) = (self.label(id), &self.outline.page);
-        let before: Vec<_> = self.outline.entries.iter().map(|entry| page.nodes[entry.node].backend).collect();
+        let before: HashSet<_> = self.outline.entries.iter().map(|entry| page.nodes[entry.node].backend).collect();
         let list =
             ["aria-controls", "aria-owns"].iter().find_map(|name| page.by_id(id, page.nodes[id].attribute(name)?));
-        let own: Vec<_> = page.subtree(list.unwrap_or(id)).map(|id| page.nodes[id].backend).collect();
+        let own: HashSet<_> = page.subtree(list.unwrap_or(id)).map(|id| page.nodes[id].backend).collect();
         let is_offered = |backend: u32| own.contains(&backend) || !before.contains(&backend);
         let mut option = best(&offered(&self.outline, &is_offered), self.value());
         if option.is_none() {

@@ -7,11 +7,13 @@ use deskhand_page::{Id, Outline};
 use deskhand_policy::{is_personal_field, personal_data};
 use deskhand_protocol::Message;
 
+use super::keys::Key;
 use super::{Step, site_at};
 use crate::cards::{self, Wording, digest};
 use crate::failure::{Failure, Result};
-use crate::state;
+use crate::guard::sites::site_of;
 use crate::work::Job;
+use crate::{state, tabs};
 
 struct Disclosure {
     site: String,
@@ -31,10 +33,19 @@ fn unvouched(job: &Job, outline: &Outline, action: &Action, target: Option<Id>) 
         _ if action.is_from_folder => true,
         ActionKind::Type if is_personal_field(&field, attribute("name"), attribute("autocomplete")) => true,
         ActionKind::Type | ActionKind::Select | ActionKind::Dialog => !personal_data(value).is_empty(),
+        ActionKind::Press
+            if node.is_editable() && value.rsplit('+').next().is_some_and(|key| key.chars().count() == 1) =>
+        {
+            let so_far = outline.page.value(id) + value.rsplit('+').next().unwrap_or_default();
+            !Key::named(value).is_shortcut() && !personal_data(&so_far).is_empty()
+        }
         _ => false,
     };
     let site = match target {
-        None => crate::guard::sites::site_of(&job.result(|result| result.url.clone())?),
+        None => match tabs::current(job).and_then(|tab| tab.with(|tab| tab.dialog.clone())) {
+            Some(dialog) => site_of(&dialog.url),
+            None => site_at(outline, 0),
+        },
         Some(id) => site_at(outline, id),
     };
     let names: Vec<_> = action.files.iter().map(|file| file.name.as_str()).collect();

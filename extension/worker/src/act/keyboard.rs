@@ -1,6 +1,7 @@
 //! Pressing one key, which can do all that a click can.
 
-use deskhand_page::Id;
+use deskhand_bridge::stored::Card;
+use deskhand_page::{Id, Node};
 use deskhand_policy::{Gesture, Risk, RiskKind};
 use deskhand_protocol::Message;
 
@@ -85,7 +86,11 @@ impl Step<'_> {
         let unjudged = match chosen {
             _ if deletes && !node.is_editable() => Some(RiskKind::Delete),
             _ if is_enter && key.is_shortcut() && !node.is_field() => Some(RiskKind::Send),
-            _ if key.is_shortcut() && key.key.eq_ignore_ascii_case("s") => Some(RiskKind::Form),
+            _ if key.is_site_shortcut() => Some(RiskKind::Authorise),
+            // A dialog may take Enter from anywhere as its main button.
+            _ if (is_enter || is_space) && !node.is_control() && self.shows_dialog() => {
+                return Err(Failure::error("A dialog is open. Click one of its buttons instead."));
+            }
             Some(chosen) if is_enter || (is_space && !node.is_editable()) => {
                 // A page may let the same Enter go on to submit the form.
                 let submits = is_enter && node.tag == "input" && page.form_of(id).is_some();
@@ -104,15 +109,20 @@ impl Step<'_> {
             .fact(Message::new("card-key"), self.value())
             .fact(Message::new("card-concerns"), &place)
             .fact(Message::new("card-fields"), page.value(id));
-        let mark = if kind == RiskKind::Delete { format!("key {path} {place}") } else { format!("send {path} ") };
+        let mark = if kind == RiskKind::Send { format!("send {path} ") } else { format!("key {path} {place}") };
         if self.approved.is_empty() {
             ask_to_send(self.job, card.clone(), &site, vec![mark]).await?;
         }
         self.confirm_unchanged(&card, site)
     }
 
+    fn shows_dialog(&self) -> bool {
+        let is_dialog = |node: &Node| node.is_dialog() || node.has("aria-modal", "true");
+        self.outline.page.nodes.iter().any(|node| node.is_visible && is_dialog(node))
+    }
+
     /// The first time it has the action start over. The second time the card must be what it was.
-    fn confirm_unchanged(&mut self, card: &deskhand_bridge::stored::Card, site: String) -> Result<()> {
+    pub(super) fn confirm_unchanged(&mut self, card: &Card, site: String) -> Result<()> {
         let changed = "The page changed while the user was asked, so nothing was done. Read it again.";
         let state = crate::cards::digest(&serde_json::json!(card).to_string());
         match self.approved.first() {

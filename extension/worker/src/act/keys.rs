@@ -41,6 +41,12 @@ const SIGNS: [(char, char, &str, u32); 12] = [
 ];
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
+fn shifted(letter: char) -> char {
+    let sign = SIGNS.iter().find(|(plain, ..)| *plain == letter).map(|(_, shifted, ..)| *shifted);
+    let digit = letter.to_digit(10).and_then(|digit| SHIFTED_DIGITS.chars().nth(digit as usize));
+    sign.or(digit).unwrap_or(letter.to_ascii_uppercase())
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Key {
     pub key: String,
@@ -82,6 +88,7 @@ impl Key {
             rest = after;
         }
         let name = match rest.trim().to_ascii_lowercase().as_str() {
+            _ if rest == "\r" || rest == "\n" => "enter".into(),
             "return" => "enter".into(),
             "esc" => "escape".into(),
             "del" => "delete".into(),
@@ -102,9 +109,10 @@ impl Key {
                 modifiers: 0,
             },
             _ if name == "space" => Self::of(' '),
-            (_, Ok(letter)) if modifiers & SHIFT != 0 => Self::of(letter.to_ascii_uppercase()),
+            (_, Ok(letter)) if letter.is_control() => return None,
+            (_, Ok(letter)) if modifiers & SHIFT != 0 => Self::of(shifted(letter)),
             (_, Ok(letter)) if modifiers != 0 => Self::of(letter.to_ascii_lowercase()),
-            (_, Ok(letter)) if letter == '\r' || letter == '\n' => return Self::parse("Enter"),
+
             (_, Ok(letter)) => Self::of(letter),
             _ => return None,
         };
@@ -117,6 +125,12 @@ impl Key {
 
     pub fn is_shortcut(&self) -> bool {
         self.modifiers & (CONTROL | META) != 0
+    }
+
+    /// A chord whose meaning is the site's own, and may be to send or to delete.
+    pub fn is_site_shortcut(&self) -> bool {
+        let edits = self.is_shortcut() && self.code.strip_prefix("Key").is_some_and(|it| "ABCFIKUXYZ".contains(it));
+        self.modifiers & !SHIFT != 0 && self.key.chars().count() == 1 && !edits
     }
 
     pub fn pastes(&self) -> bool {
@@ -142,9 +156,15 @@ mod tests {
 
     #[test]
     fn a_key_is_known_by_each_of_its_names() {
-        for (one, other) in
-            [("Enter", "return"), ("Enter", "\n"), ("ArrowDown", "down"), ("Space", " "), ("ctrl+A", "Control+a")]
-        {
+        for (one, other) in [
+            ("Enter", "return"),
+            ("Enter", "\n"),
+            ("Shift+Enter", "Shift+\r"),
+            ("#", "Shift+3"),
+            ("ArrowDown", "down"),
+            ("Space", " "),
+            ("ctrl+A", "Control+a"),
+        ] {
             assert_eq!(Key::parse(one).unwrap(), Key::parse(other).unwrap(), "{other:?}");
         }
         assert_eq!(Key::parse("Control++").unwrap().code, "Equal");

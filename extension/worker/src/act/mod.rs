@@ -3,6 +3,7 @@
 mod approve;
 mod choose;
 mod disclose;
+mod drag;
 mod keyboard;
 mod keys;
 mod page_wide;
@@ -11,7 +12,7 @@ mod report;
 mod typing;
 mod upload;
 
-use deskhand_bridge::{Action, ActionKind};
+use deskhand_bridge::{Action, ActionKind, Sent, Submission};
 use deskhand_page::{Id, Outline, RefError};
 use serde_json::json;
 
@@ -20,7 +21,7 @@ pub use report::{forget_news, report_news};
 
 use crate::failure::{Failure, Result};
 use crate::guard::pop_ups::Acting;
-use crate::guard::sites::site_of;
+use crate::guard::sites::{self, site_of};
 use crate::tab::{Handle, Tab};
 use crate::work::Job;
 use crate::{chrome, read, state, tabs};
@@ -66,7 +67,8 @@ impl From<String> for Done {
 pub async fn act(job: &Job, actions: &[Action]) -> Result<()> {
     let (tab, url) = tabs::worked(job).await?;
     let first = job.progress.borrow().next;
-    if actions.first().is_some_and(|it| it.action == ActionKind::Download && it.target.is_none()) {
+    // The debugger may not be able to enter a tab that shows a file.
+    if matches!(actions, [Action { action: ActionKind::Download, target: None, .. }]) {
         return page_wide::download_shown(job, &url).await;
     }
     tab.attach(job).await?;
@@ -114,6 +116,7 @@ async fn take_step(job: &Job, remaining: &[Action], seen: &mut Option<Outline>, 
         None => tab.live(|live| live.behind_dialog.take()).unwrap_or_else(Outline::blank),
     };
     forget_news(tab);
+    tab.live(|live| live.allowed = live.allowed.filter(|_| action.action == ActionKind::Dialog));
     let mut step =
         Step { job, tab, action, remaining, outline, approved: Vec::new(), sends_to: None, objections: Vec::new() };
     let mut pauses = PAUSES_MS.iter();
@@ -131,11 +134,24 @@ async fn take_step(job: &Job, remaining: &[Action], seen: &mut Option<Outline>, 
             }
         }
     };
-    step.report(done, seen, is_elsewhere).await
+    let (sends_to, sent_before) = (step.sends_to.clone(), job.result(|result| result.submissions.len()));
+    let mut reported = step.report(done, seen, is_elsewhere).await;
+    if let (Err(failure), Some(site), true) =
+        (&mut reported, sends_to, job.result(|it| it.submissions.len() == sent_before))
+    {
+        failure.note += " The action itself was carried out, and may have taken effect. Do not repeat it unchecked.";
+        job.result(|it| it.submissions.push(Submission { site, outcome: Sent::NothingHappened, shown: String::new() }));
+    }
+    reported
 }
 
 impl Step<'_> {
     async fn perform(&mut self) -> Result<Done> {
+        if let Some(frame) =
+            self.target().ok().map(|id| self.outline.page.frame_of(id)).filter(|it| it.url.starts_with("http"))
+        {
+            sites::admit_shown(self.job, &frame.url).await?;
+        }
         match self.action.action {
             ActionKind::Click => self.click("left", 1).await,
             ActionKind::DoubleClick => self.click("left", 2).await,
@@ -147,6 +163,9 @@ impl Step<'_> {
             ActionKind::Check => self.check().await,
             ActionKind::Press => self.press().await,
             ActionKind::Upload => self.upload().await,
+            ActionKind::Download if self.action.target.is_none() => {
+                page_wide::download_shown(self.job, self.outline.page.url()).await.map(|()| Done::default())
+            }
             ActionKind::Download => {
                 self.tab.live(|live| live.wanted_file = Some(String::new()));
                 self.click("left", 1).await

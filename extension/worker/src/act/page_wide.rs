@@ -20,7 +20,8 @@ use crate::{secrets, state, tabs};
 const WAIT_MS: f64 = 30_000.0;
 
 pub async fn download_shown(job: &Job, url: &str) -> Result<()> {
-    let download = deskhand_bridge::Download { action: Some(0), ..downloads::fetch(url, false).await? };
+    let fetched = downloads::fetch(url, false).await?;
+    let download = deskhand_bridge::Download { action: Some(job.progress.borrow().next), ..fetched };
     job.result(|result| result.downloads.push(download));
     Ok(())
 }
@@ -55,9 +56,13 @@ impl Step<'_> {
         let none = "The browser has no dialog open. A dialog within the page has buttons to click.";
         let dialog = self.tab.with(|tab| tab.dialog.clone()).ok_or_else(|| Failure::error(none))?;
         let answer = fold(self.value());
-        let accepts = !matches!(answer.as_str(), "dismiss" | "cancel" | "false" | "no");
+        let says_yes = matches!(answer.as_str(), "accept" | "ok" | "yes" | "true" | "confirm");
+        let accepts = says_yes || (dialog.kind == "prompt" && !matches!(answer.as_str(), "dismiss" | "cancel"));
+        if answer.is_empty() {
+            return Err(Failure::error("Give the value accept or dismiss, or the text for a prompt."));
+        }
         let mut reply = json!({"accept": accepts});
-        if accepts && dialog.kind == "prompt" && !matches!(answer.as_str(), "" | "accept") {
+        if accepts && dialog.kind == "prompt" && answer != "accept" {
             if secrets::is_placeholder(self.value()) {
                 return Err(Failure::denied("A password goes only into a password field."));
             }

@@ -1,7 +1,7 @@
 //! The mouse.
 
-use deskhand_page::Id;
-use deskhand_policy::Gesture;
+use deskhand_page::{Id, control};
+use deskhand_policy::{Gesture, judge};
 use serde_json::{Value, json};
 
 use super::{Done, Step};
@@ -11,19 +11,18 @@ use crate::failure::{Failure, Result};
 /// Where in a box to try, as fractions of its sides.
 const SPOTS: [(f64, f64); 7] =
     [(0.5, 0.5), (0.15, 0.5), (0.85, 0.5), (0.5, 0.12), (0.5, 0.88), (0.04, 0.12), (0.96, 0.88)];
-const DRAG_MOVES: u32 = 8;
 
 /// In the viewport of its session's root frame.
 #[derive(Clone)]
 pub struct Spot {
-    session: Option<String>,
-    x: f64,
-    y: f64,
-    scroll: (f64, f64),
+    pub session: Option<String>,
+    pub x: f64,
+    pub y: f64,
+    pub scroll: (f64, f64),
 }
 
 impl Spot {
-    fn event(&self, kind: &str, button: &str, clicks: u32) -> Value {
+    pub fn event(&self, kind: &str, button: &str, clicks: u32) -> Value {
         let buttons = match (kind, button) {
             ("mouseReleased", _) | (_, "none") => 0,
             (_, "right") => 2,
@@ -55,6 +54,8 @@ impl Step<'_> {
         if button == "left" {
             self.approve(id, Gesture::Click).await?;
         }
+        // One Allow is for one click.
+        let clicks = if self.sends_to.is_some() { 1 } else { clicks };
         let spot = self.move_to(id).await?;
         // A file picker would wait on the user's screen.
         let session = spot.session.as_deref();
@@ -70,12 +71,12 @@ impl Step<'_> {
         Ok(format!("Hovered over {}", self.label(id)).into())
     }
 
-    async fn mouse(&self, spot: &Spot, events: Vec<Value>) -> Result<()> {
+    pub(super) async fn mouse(&self, spot: &Spot, events: Vec<Value>) -> Result<()> {
         self.tab.input(spot.session.as_deref(), "Input.dispatchMouseEvent", events).await
     }
 
     /// The mouse's arrival can itself move things, so the spot is tested again once it is there.
-    async fn move_to(&self, id: Id) -> Result<Spot> {
+    pub(super) async fn move_to(&self, id: Id) -> Result<Spot> {
         let spot = self.aim(id).await?;
         self.mouse(&spot, vec![spot.event("mouseMoved", "none", 0)]).await?;
         match self.hit(id, &spot).await? {
@@ -84,7 +85,7 @@ impl Step<'_> {
         }
     }
 
-    async fn aim(&self, id: Id) -> Result<Spot> {
+    pub(super) async fn aim(&self, id: Id) -> Result<Spot> {
         let page = &self.outline.page;
         let is_small = page.nodes[id].bounds.is_none_or(|bounds| bounds.width < 3.0 || bounds.height < 3.0);
         // A box of no size may still have children that can be clicked.
@@ -152,67 +153,26 @@ impl Step<'_> {
         Ok(spots)
     }
 
-    /// A control within the target does not count as the target, since it was not what was judged.
-    async fn hit(&self, id: Id, spot: &Spot) -> Result<Hit> {
-        let (page, session) = (&self.outline.page, spot.session.as_deref());
+    pub(super) async fn node_at(&self, spot: &Spot) -> Result<Option<Id>> {
+        let session = spot.session.as_deref();
         let place = json!({"x": (spot.x + spot.scroll.0) as i64, "y": (spot.y + spot.scroll.1) as i64});
         let found = self.tab.send(session, "DOM.getNodeForLocation", place).await?["backendNodeId"].as_u64();
-        let Some(hit) = found.and_then(|backend| page.by_backend(session, backend as u32)) else {
-            return Ok(Hit::Unknown);
-        };
-        let own = if page.nodes[id].tag == "#text" { page.nodes[id].parent.unwrap_or(id) } else { id };
-        let is_target = |at: Id| at == own || page.labels(id).contains(&at);
-        let is_rival =
-            |at: Id| page.nodes[at].is_control() && page.name(at) != page.name(id) && !page.nodes[id].is_field();
-        let first = page.ancestry(hit).find(|at| is_target(*at) || is_rival(*at));
-        Ok(if first.is_some_and(is_target) { Hit::Target } else { Hit::Other(hit) })
+        Ok(found.and_then(|backend| self.outline.page.by_backend(session, backend as u32)))
     }
 
-    pub(super) async fn drag(&mut self) -> Result<Done> {
-        let (id, value) = (self.target()?, self.value().trim().trim_matches(['[', ']']).to_string());
-        let offset = value
-            .split_once(',')
-            .and_then(|(x, y)| Some((x.trim().parse::<f64>().ok()?, y.trim().parse::<f64>().ok()?)));
-        let onto = match (offset, value.parse()) {
-            (Some(_), _) => None,
-            (None, Ok(number)) => Some(self.resolve(number)?),
-            _ => return Err(Failure::error("The value of a drag is the ref to drop on, or pixels such as \"120,0\".")),
+    /// A control within the target does not count as the target, since it was not what was judged.
+    async fn hit(&self, id: Id, spot: &Spot) -> Result<Hit> {
+        let page = &self.outline.page;
+        let Some(hit) = self.node_at(spot).await? else { return Ok(Hit::Unknown) };
+        let own = if page.nodes[id].tag == "#text" { page.nodes[id].parent.unwrap_or(id) } else { id };
+        let is_target = |at: Id| at == own || page.labels(id).contains(&at);
+        let is_rival = |at: Id| {
+            let (name, is_namesake) = (page.name(at), page.name(at) == page.name(id));
+            let is_risky = || judge(&control::describe(page, at, &name, Gesture::Click)).is_some();
+            let is_other_control = page.nodes[at].is_control() && !is_namesake && !page.nodes[id].is_field();
+            is_other_control || (!(is_namesake && self.sends_to.is_some()) && is_risky())
         };
-        // A short drag is a click, and a drop on a bin deletes.
-        for end in [id].into_iter().chain(onto) {
-            self.approve(end, Gesture::Click).await?;
-        }
-        let from = self.move_to(id).await?;
-        let session = from.session.as_deref();
-        self.job.commit().await?;
-        self.tab.send(None, "Input.setInterceptDrags", json!({"enabled": true})).await?;
-        self.mouse(&from, vec![from.event("mousePressed", "left", 1)]).await?;
-        let (right, down) = offset.unwrap_or_default();
-        let nudged = Spot { x: from.x + 6.0, y: from.y + 6.0, ..from.clone() };
-        let to = match onto {
-            Some(onto) => {
-                let aimed = self.aim(onto).await;
-                self.mouse(&nudged, vec![nudged.event("mouseMoved", "left", 0)]).await?;
-                aimed
-            }
-            None => Ok(Spot { x: from.x + right, y: from.y + down, ..from.clone() }),
-        };
-        let end = to.clone().unwrap_or_else(|_| from.clone());
-        for count in 1..=DRAG_MOVES {
-            let part = f64::from(count) / f64::from(DRAG_MOVES);
-            let at = Spot { x: from.x + (end.x - from.x) * part, y: from.y + (end.y - from.y) * part, ..from.clone() };
-            if self.tab.live(|live| live.dragged.is_none()) {
-                self.mouse(&at, vec![at.event("mouseMoved", "left", 0)]).await?;
-            }
-        }
-        if let Some(data) = self.tab.live(|live| live.dragged.take()) {
-            for kind in if to.is_ok() { &["dragEnter", "dragOver", "drop"][..] } else { &["dragCancel"] } {
-                let event = json!({"type": kind, "x": end.x, "y": end.y, "data": data});
-                self.tab.input(session, "Input.dispatchDragEvent", vec![event]).await?;
-            }
-        }
-        self.mouse(&end, vec![end.event("mouseReleased", "left", 1)]).await?;
-        let _ = self.tab.send(None, "Input.setInterceptDrags", json!({"enabled": false})).await;
-        to.map(|_| format!("Dragged {}", self.label(id)).into())
+        let first = page.ancestry(hit).find(|at| is_target(*at) || (page.is_operable(*at) && is_rival(*at)));
+        Ok(if first.is_some_and(is_target) { Hit::Target } else { Hit::Other(hit) })
     }
 }

@@ -181,7 +181,11 @@ impl Step<'_> {
             self.job.say(&done.line);
             return None;
         };
-        let plain = |text: &str| fold(text).replace(|letter: char| !letter.is_alphanumeric(), "");
+        let is_signed = matches!(expected, Expected::Value(it) if it.parse::<f64>().is_ok() && it.contains(['.', '-']));
+        let plain = |text: &str| match text.replace([',', ' '], "").parse::<f64>() {
+            Ok(number) if is_signed => number.to_string(),
+            _ => fold(text).replace(|letter: char| !letter.is_alphanumeric(), ""),
+        };
         let value = after.page.value(id);
         let (is_same, is_lost) = match expected {
             Expected::Checked(wanted) => (true, after.page.is_checked(id) != Some(*wanted)),

@@ -16,9 +16,10 @@ impl Step<'_> {
         }
         self.check_enabled(id)?;
         self.disclose(Some(id)).await?;
+        let is_button = matches!(self.outline.page.nodes[id].role(), "button" | "link");
         let input = match self.input_of(id) {
             Some(input) => Some(self.handle(input)),
-            None if matches!(self.outline.page.nodes[id].role(), "button" | "link") => self.input_behind(id).await?,
+            None if is_button => self.input_behind(id).await?,
             None => None,
         };
         self.job.commit().await?;
@@ -30,7 +31,8 @@ impl Step<'_> {
             None => {
                 let no_place =
                     "It took no file, by a drop or by a picker. Look for the page's file input with find: \"file\".";
-                Some(self.input_behind(id).await?.ok_or_else(|| Failure::error(no_place))?)
+                let behind = if is_button { None } else { self.input_behind(id).await? };
+                Some(behind.ok_or_else(|| Failure::error(no_place))?)
             }
         };
         if let Some(input) = input

@@ -143,7 +143,7 @@ impl Data<'_> {
                 let is_recent = js_sys::Date::parse(item.text("startTime")) >= self.since();
                 let line =
                     format!("{} {name}, {} bytes, {}", item.text("startTime"), item["fileSize"], item.text("state"));
-                (is_recent && sites::may_show_frame(&self.settings, url))
+                (is_recent && sites::may_show_frame(self.job, &self.settings, url, url))
                     .then(|| format!("{line} · {}", sites::site_of(url)))
             }
             "reading_list" => {

@@ -38,6 +38,9 @@ pub async fn take(tab: Tab, held: &Held, is_top: bool) -> Result<bool> {
     if !is_file || (is_for_reading && !is_top) || held.event["responseStatusCode"] == 204 {
         return Ok(false);
     }
+    if !is_top && !super::pop_ups::is_acting() {
+        return Err(Failure::denied("").quoting("it sent a file that nothing had asked for"));
+    }
     if header(&held.event, "content-length").parse().is_ok_and(|bytes: usize| bytes > MAX_FILE_BYTES) {
         return Err(too_large());
     }

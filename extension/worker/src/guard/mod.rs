@@ -63,7 +63,7 @@ async fn decide(tab: Tab, held: &Held, is_top: bool) -> Result<bool> {
         match (is_handed_over, is_top) {
             (true, _) => drop(sites::reachable(url).await?),
             (false, true) => sites::admit(&job, url, sites::Route::Followed).await?,
-            (false, false) => sites::admit_frame(&job, url, &tab.url().await).await?,
+            (false, false) => sites::admit_frame(&job, &crate::settings::load().await, url, &tab.url().await)?,
         }
     }
     Ok(true)

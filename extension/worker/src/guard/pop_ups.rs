@@ -49,6 +49,10 @@ impl Drop for Acting {
     }
 }
 
+pub fn is_acting() -> bool {
+    ACTING.get() > 0
+}
+
 /// Brings the rule up to date with the tabs that are worked on.
 pub async fn hold_back() -> Result<()> {
     let all = chrome::call("chrome.tabs.query", json!([{}])).await?;

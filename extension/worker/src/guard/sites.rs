@@ -59,9 +59,9 @@ pub async fn reachable(url: &str) -> Result<Address> {
     check(&settings::load().await, url)
 }
 
-pub fn may_show_frame(settings: &Settings, url: &str) -> bool {
+pub fn may_show_frame(job: &Job, settings: &Settings, url: &str, page: &str) -> bool {
     let url = url.strip_prefix("blob:").unwrap_or(url);
-    if url.starts_with("http") { check(settings, url).is_ok() } else { !url.starts_with("chrome") }
+    if url.starts_with("http") { admit_frame(job, settings, url, page).is_ok() } else { !url.starts_with("chrome") }
 }
 
 fn has(sites: impl IntoIterator<Item = impl AsRef<str>>, address: &Address) -> bool {
@@ -85,12 +85,11 @@ pub async fn admit_shown(job: &Job, url: &str) -> Result<()> {
 }
 
 /// A page has frames from many sites, so none raises a card.
-pub async fn admit_frame(job: &Job, url: &str, page: &str) -> Result<()> {
-    let settings = settings::load().await;
-    let address = check(&settings, url)?;
+pub fn admit_frame(job: &Job, settings: &Settings, url: &str, page: &str) -> Result<()> {
+    let address = check(settings, url)?;
     job.check_not_refused(&marks(&address)).map_err(|failure| failure.quoting(address.site()))?;
     let is_in_local_page = Address::parse(page).is_ok_and(|page| page.is_local());
-    if address.is_local() && !is_in_local_page && !is_known(job, &settings, &address) {
+    if address.is_local() && !is_in_local_page && !is_known(job, settings, &address) {
         return Err(Failure::refused().quoting(address.site()));
     }
     Ok(())
@@ -107,22 +106,28 @@ pub async fn admit(job: &Job, url: &str, route: Route) -> Result<()> {
     job.check_not_refused(&marks(&address))?;
     let is_trusted = has(&settings.trusted_sites, &address);
     let is_known = is_known(job, &settings, &address);
-    let is_linked =
-        || !task.is_scripted && state::thread(&job.thread, |it| it.links.contains_key(&address.to_string()));
+    let is_linked = |url: &str| !task.is_scripted && state::thread(&job.thread, |it| it.links.contains_key(url));
+    // The site's own scripts can read a fragment.
+    let fragment = url.split_once('#').map_or("", |(_, fragment)| fragment);
+    let whole = if fragment.is_empty() { address.to_string() } else { format!("{address}#{fragment}") };
+    let is_given = (address.is_root() || Mentions::new(&task.words).has_address(&address))
+        && task.words.iter().map(String::as_str).chain([""]).any(|words| words.contains(fragment));
     let is_composed = route == Route::Given
         && !is_trusted
-        && !address.is_root()
-        && !job.grants(|grants| has(&grants.any_address, &address) || grants.addresses.contains(&address.to_string()))
-        && !Mentions::new(&task.words).has_address(&address)
-        && !is_linked();
+        && !is_given
+        && !job.grants(|grants| has(&grants.any_address, &address) || grants.addresses.contains(&whole))
+        && !is_linked(&whole);
     if is_composed || !is_known {
         let [whole_site, this_address] = marks(&address);
         let refused = if is_known { vec![this_address] } else { vec![whole_site] };
-        let card = address_card(&address, is_composed, is_known);
+        let card = address_card(&address, is_composed, is_known).fact(Message::new("card-fragment"), fragment);
         let choice = job.ask_or_refuse(card, &site, refused).await.map_err(|it| it.quoting(&site))?.choice;
+        job.grants(|grants| grants.addresses.insert(whole));
         grant(job, &address, choice).await?;
     }
-    let was_typed = task.words.iter().any(|words| words.to_lowercase().contains(&address.host()));
+    let is_host = |word: &str| word.trim_matches('.').eq_ignore_ascii_case(&address.host());
+    let ends_host = |letter: char| !letter.is_ascii_alphanumeric() && !".-_".contains(letter);
+    let was_typed = task.words.iter().any(|words| words.split(ends_host).any(is_host));
     if !address.is_local() && !is_trusted && !was_typed && !job.grants(|grants| grants.located.contains(&site)) {
         locate(job, &address).await?;
     }

@@ -49,7 +49,10 @@ impl Tab {
             }
             "Page.frameNavigated" => {
                 let frame = event()["frame"].take();
-                state::thread(&self.thread(), |thread| thread.refs.forget_frame(frame.text("id")));
+                state::thread(&self.thread(), |thread| {
+                    thread.refs.forget_frame(frame.text("id"));
+                    thread.password_fields.retain(|(known, _)| known != frame.text("id"));
+                });
                 if frame.text("id") == top {
                     self.with(|tab| tab.has_input = false);
                     self.live(|live| live.busy.retain(|what, _| !what.starts_with("request ")));

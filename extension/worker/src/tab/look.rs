@@ -34,13 +34,7 @@ impl Tab {
             return Err(Failure::error(note).quoting(self.url().await));
         }
         sites::admit_shown(job, page.url()).await?;
-        secrets::remember(&job.thread, passwords);
-        // Here as well as in the result, so that no search, cut or escape can give away a part of one.
-        let spellings = secrets::spellings(&job.thread);
-        for node in page.nodes.iter_mut().filter(|_| !spellings.is_empty()) {
-            let attributes = node.attributes.iter_mut().filter(|(name, _)| name == "value").map(|(_, value)| value);
-            attributes.chain([&mut node.text, &mut node.value]).for_each(|text| secrets::hide(&spellings, text));
-        }
+        secrets::hide_in_page(&job.thread, &mut page, passwords);
         Ok(Outline::new(page))
     }
 
@@ -50,8 +44,8 @@ impl Tab {
         let frames = join_all(frames.iter().map(|session| chrome::within(FRAME_MS, self.frame_part(session))));
         let (top, frames) = join(self.part(None), frames).await;
         let parts: Vec<_> = [top?].into_iter().chain(frames.into_iter().flatten().flatten()).collect();
-        let settings = settings::load().await;
-        Ok(snapshot::parse(&parts, &|url| sites::may_show_frame(&settings, url)))
+        let (settings, page) = (settings::load().await, self.url().await);
+        Ok(snapshot::parse(&parts, &|url| sites::may_show_frame(job, &settings, url, &page)))
     }
 
     async fn part(self, session: Option<&str>) -> Result<Part> {

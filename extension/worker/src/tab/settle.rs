@@ -10,14 +10,22 @@ const QUIET_MS: f64 = 100.0;
 /// Some pages never stop changing, or always have a request under way.
 const RESTLESS_MS: f64 = 1_200.0;
 const CHATTY_MS: f64 = 10_000.0;
+const LONGEST_MS: f64 = 35_000.0;
 
 impl Tab {
     pub async fn settle(self) {
-        let (started, mut idle_since) = (now(), now());
-        while self.with(|tab| tab.is_attached && tab.dialog.is_none()) {
+        let (mut started, mut polled, mut idle_since) = (now(), now(), now());
+        while self.with(|tab| tab.is_attached && tab.dialog.is_none()) && now() - started < LONGEST_MS {
+            // The time that the user takes over a card does not count.
+            if self.with(|tab| !tab.held.is_empty()) {
+                started += now() - polled;
+            }
+            polled = now();
             let is_busy = self.with(|tab| {
                 let is_chatty = now() - started > CHATTY_MS;
-                tab.live.busy.retain(|what, until| *until > now() && !(is_chatty && what.starts_with("request ")));
+                tab.live.busy.retain(|what, until| {
+                    *until > now() && !(is_chatty && *what != tab.top_frame && !what.starts_with("pop-up"))
+                });
                 !tab.held.is_empty() || !tab.live.busy.is_empty()
             });
             if is_busy {

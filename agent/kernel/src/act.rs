@@ -16,7 +16,12 @@ const INTERRUPTED: i32 = 130;
 pub async fn call_tool(host: &dyn Host, actor: &Actor, name: &str, arguments: &str, stop: &StopSignal) -> Outcome {
     let errand = Errand::new(host, actor, None);
     let outcome = call_on(&errand, name, arguments, stop).await;
-    errand.task.seen.borrow_mut().add(name, &outcome.text, &actor.take_touched().read);
+    let touched = actor.take_touched();
+    errand.task.seen.borrow_mut().add(name, &outcome, &touched.read);
+    errand.task.script.borrow_mut().add(name, &outcome, &touched);
+    if !outcome.sources.is_empty() {
+        errand.mirror_sources().await;
+    }
     outcome
 }
 

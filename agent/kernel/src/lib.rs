@@ -45,6 +45,10 @@ pub trait Host: deskhand_tools::Host {
 
     fn browsing(&self) -> &Browsing;
 
+    fn network(&self) -> &Network;
+
+    fn web(&self) -> &dyn Web;
+
     fn settings(&self) -> Settings;
 
     /// Stores the conversation's event number `index`. Its transcript has changed from item `changed_from`.

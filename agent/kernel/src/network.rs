@@ -62,11 +62,24 @@ impl Network {
         self.ensure(host, actor, &address, need, || request_card(&address, &request, need)).await?;
         let response = web.send(&request).await?.ok_or_else(|| WebError::Hidden(REDIRECTED.into()))?;
         let reached = Address::parse(&response.url).map_err(refusal)?;
-        let card = || Card::Approval {
-            title: Message::new("approve-redirected").with("site", reached.site()).with("place", place(&reached)),
-            subject: reached.to_string(),
-        };
-        self.ensure(host, actor, &reached, Need::default(), card).await.map(|()| response)
+        self.ensure(host, actor, &reached, Need::default(), || redirect_card(&reached)).await.map(|()| response)
+    }
+
+    /// Reads a page for research. One that `is_given` needs no card, and opens its site to nothing else.
+    pub(crate) async fn fetch_page(&self, host: &dyn Host, actor: &Actor, url: &str, is_given: bool) -> Result<Response, WebError> {
+        let address = Address::parse(url).map_err(refusal)?;
+        let request = Request { method: "GET".into(), url: address.to_string(), follows_redirects: true, ..Request::default() };
+        if !is_given {
+            return self.fetch(host, host.web(), actor, request).await;
+        }
+        check_not_refused(host, actor, &address)?;
+        let response = host.web().send(&request).await?.ok_or_else(|| WebError::Hidden(REDIRECTED.into()))?;
+        let reached = Address::parse(&response.url).map_err(refusal)?;
+        check_not_refused(host, actor, &reached)?;
+        if reached.is_local() && reached.site() != address.site() {
+            self.ensure(host, actor, &reached, Need::default(), || redirect_card(&reached)).await?;
+        }
+        Ok(response)
     }
 
     fn covers(&self, actor: &Actor, address: &Address, need: Need) -> bool {
@@ -101,6 +114,13 @@ impl Network {
 pub(crate) fn check_not_refused(host: &dyn Host, actor: &Actor, address: &Address) -> Result<(), WebError> {
     let is_refused = host.browsing().is_refused_in_browser(host, actor, &address.site());
     if is_refused { Err(WebError::Denied(REFUSED_IN_BROWSER.into())) } else { Ok(()) }
+}
+
+fn redirect_card(reached: &Address) -> Card {
+    Card::Approval {
+        title: Message::new("approve-redirected").with("site", reached.site()).with("place", place(reached)),
+        subject: reached.to_string(),
+    }
 }
 
 fn request_card(address: &Address, request: &Request, need: Need) -> Card {

@@ -28,7 +28,8 @@ const ANSWERING: &str = "\
 How to answer
 - Use the user's language and plain words. Lead with the result, name each file that you made or changed, and say what you left out or assumed.
 - Code checks your answer: each file that it names must exist, and each figure in it, or in a document or deck that you wrote, \
-must occur in a tool result (rounding is fine). Mark any other figure with the word \"estimate\".";
+must occur in a tool result (rounding is fine). Mark any other figure with the word \"estimate\".
+- Put [n] right after each claim from a source that `web_read` numbered. Code looks for the claim's figures and quotations in that source.";
 
 pub async fn system(host: &dyn Host) -> String {
     let settings = host.project_settings();

@@ -10,6 +10,7 @@ use deskhand_workspace::Actor;
 use crate::act::call_on;
 use crate::browser::Errand;
 use crate::event::ToolEnded;
+use crate::sources::Mirror;
 use crate::{Conversation, Event, Host, StopSignal, context, evidence, prompt, views};
 
 const IDENTICAL_FAILURES: usize = 3;
@@ -47,6 +48,7 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
     let turn = conversation.turn().unwrap_or_default();
     let actor = Actor::new(&conversation.id, &turn);
     actor.shell.replace(conversation.shell());
+    Errand::new(host, &actor, Some(conversation)).mirror_sources().await;
     let has_browser_data = stop.guard(host.browsing().begin_run(host)).await.unwrap_or_default();
     let mut run = Run {
         host,
@@ -172,10 +174,14 @@ impl Run<'_> {
             *self.failures.entry(key).or_default() += 1;
         }
         let touched = self.actor.take_touched();
+        let is_mirror_due = !outcome.sources.is_empty() || touched.written.iter().any(|file| Mirror::covers(file));
         let (read, written) =
             (touched.read.into_iter().take(LOGGED_READS).collect(), touched.written.into_iter().collect());
         let shell = Some(self.actor.shell.borrow().clone()).filter(|shell| *shell != shell_before);
         self.log(Event::ToolEnded(ToolEnded { call: call.id.clone(), outcome, read, written, shell })).await?;
+        if is_mirror_due {
+            Errand::new(self.host, &self.actor, Some(self.conversation)).mirror_sources().await;
+        }
         if self.stop.has_fired() { Err(stopped()) } else { Ok(()) }
     }
 

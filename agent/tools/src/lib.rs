@@ -1,5 +1,7 @@
 //! The tools that a model can call. Each file holds one tool: its schema, its effect and its behaviour.
 
+#![allow(clippy::result_large_err, reason = "a failure is an `Outcome` like any other, and comes once in a call")]
+
 mod ask_user;
 mod bash;
 mod edit;
@@ -26,6 +28,7 @@ pub use ask_user::typed_answer;
 pub use plan::planned;
 pub use printed::{Print, Printed};
 pub use registry::{call, describe, specs};
+pub use web::research::{Research, Shelf, Spent, is_research_tool};
 pub use web::{Browser, is_page_tool};
 
 #[async_trait(?Send)]
@@ -68,6 +71,9 @@ pub struct Outcome {
     /// Those that the call read or failed to. Neither the model nor the page is sent their text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
+    /// Addresses that led to a source at another one, with its number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub redirects: Vec<(String, usize)>,
 }
 
 impl Outcome {
@@ -79,6 +85,7 @@ impl Outcome {
             stub: None,
             submissions: Vec::new(),
             sources: Vec::new(),
+            redirects: Vec::new(),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
 
 pub const READ_ONLY: &str = "This project is read-only. The user can allow changes in its settings.";
 
-const TOOLS: [Entry; 12] = [
+const TOOLS: [Entry; 14] = [
     Entry::of::<read::Read>(),
     Entry::of::<write::Write>(),
     Entry::of::<edit::Edit>(),
@@ -20,6 +20,8 @@ const TOOLS: [Entry; 12] = [
     Entry::of::<use_skill::UseSkill>(),
     Entry::of::<ask_user::AskUser>(),
     Entry::of::<plan::Plan>(),
+    Entry::of::<web::research::WebSearch>(),
+    Entry::of::<web::research::WebRead>(),
     Entry::of::<web::PageOpen>(),
     Entry::of::<web::PageRead>(),
     Entry::of::<web::PageAct>(),

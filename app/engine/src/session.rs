@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_kernel::{AGENTS_FILE, Browsing, Conversation, Extension, Network, Prompt};
+use deskhand_kernel::{AGENTS_FILE, Browsing, Conversation, Extension, Network, Prompt, Web};
 use deskhand_models::{Image, Progress, Transport};
 use deskhand_process::{Job, Output};
 use deskhand_protocol::{Card, Changes, Message, OpenProject, Project, ProjectSettings, Settings, Update};
@@ -174,6 +174,14 @@ impl deskhand_kernel::Host for Session {
 
     fn browsing(&self) -> &Browsing {
         &self.browsing
+    }
+
+    fn network(&self) -> &Network {
+        &self.network
+    }
+
+    fn web(&self) -> &dyn Web {
+        &Fetch
     }
 
     fn settings(&self) -> Settings {

@@ -97,6 +97,17 @@ browser-paired-elsewhere = The extension is paired with a Deskhand at another ad
 browser-mismatched = The extension and this page are of different versions. Update the extension and reload the page, then ask again.
 browser-working = Working in the browser. If the extension shows a card, it is waiting for you.
 
+## Research
+
+research-needs-extension = To search the web and read any page, Deskhand needs its browser extension. Install it, then ask again.
+research-searching = Searching the web. If the extension shows a card, it is waiting for you.
+research-reading = Reading { $sites }. If a card is shown, it is waiting for you.
+research-digesting =
+    { $pages ->
+        [one] Taking notes on a long page
+       *[other] Taking notes on { $pages } long pages
+    }
+
 ## Progress of a long job
 
 progress-reading = Reading { $file }{ progress-parts }
@@ -122,6 +133,8 @@ step-bash-purpose = { $purpose }
 step-ask = Ask: { $question }
 step-skill = Load the { $name } skill
 step-plan = Update the plan
+step-web-search = Search the web for “{ $query }”
+step-web-read = Read { $sites }
 step-page-open = Open { $site }
 step-page-read =
     { $mode ->

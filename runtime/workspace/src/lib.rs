@@ -99,6 +99,10 @@ impl Workspace {
         self.private.replace(PrivateFiles::new(&settings.private_files));
     }
 
+    pub fn now_ms(&self) -> u64 {
+        self.clock.now_ms()
+    }
+
     /// Forgets what is cached of the folder. Changes made outside are then seen.
     pub fn refresh(&self) {
         self.folder.forget();

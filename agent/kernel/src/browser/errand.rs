@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use deskhand_bridge::{Call, Reply, Verb, WorkResult};
 use deskhand_policy::Address;
 use deskhand_protocol::{Message, Remedy};
-use deskhand_tools::{Browser, Outcome, typed_answer};
+use deskhand_tools::{Browser, Outcome, Research, typed_answer};
 use deskhand_workspace::Actor;
 
 use super::seen::Seen;
@@ -32,7 +32,7 @@ pub struct Errand<'a> {
     pub actor: &'a Actor,
     pub task: Rc<Task>,
     /// A script has none.
-    conversation: Option<&'a Conversation>,
+    pub(super) conversation: Option<&'a Conversation>,
 }
 
 impl<'a> Errand<'a> {
@@ -41,6 +41,14 @@ impl<'a> Errand<'a> {
     }
 
     async fn send(&self, verb: Verb, words: &[String], can_consult: bool) -> Result<WorkResult, Outcome> {
+        self.try_send(verb, words, can_consult).await?.ok_or_else(|| {
+            self.notify_once(Message::new("browser-absent"));
+            Outcome::error(ABSENT)
+        })
+    }
+
+    /// `None` if there is no extension.
+    pub(super) async fn try_send(&self, verb: Verb, words: &[String], can_consult: bool) -> Result<Option<WorkResult>, Outcome> {
         let task = deskhand_bridge::Task {
             thread: self.task.thread.clone(),
             id: self.task.id.clone(),
@@ -57,29 +65,33 @@ impl<'a> Errand<'a> {
                 if self.host.browsing().is_begin_owed.take() {
                     link::tell(self.host, Call::Begin);
                 }
-                return Ok(*result);
+                return Ok(Some(*result));
             }
             Some(Reply::Unpaired) => return Err(Outcome::denied(UNPAIRED)),
             None if self.task.has_had_result.get() => return Err(Outcome::error(LOST)),
-            None => (Message::new("browser-absent"), ABSENT),
+            None => return Ok(None),
             Some(Reply::PairedElsewhere) => (Message::new("browser-paired-elsewhere"), PAIRED_ELSEWHERE),
             Some(_) => (Message::new("browser-mismatched"), MISMATCHED),
         };
-        if !self.task.has_notified.replace(true) {
-            self.host.notify(notice.remedy(Remedy::InstallExtension));
-        }
+        self.notify_once(notice);
         Err(Outcome::error(text))
     }
 
-    fn is_refused(&self, url: &str) -> bool {
-        Address::parse(url).is_ok_and(|address| self.task.refused_in_shell.borrow().contains(&address.site()))
+    pub(super) fn notify_once(&self, notice: Message) {
+        if !self.task.has_notified.replace(true) {
+            self.host.notify(notice.remedy(Remedy::InstallExtension));
+        }
+    }
+
+    pub(super) fn words(&self) -> Vec<String> {
+        self.conversation.map(|conversation| own_words(&conversation.events())).unwrap_or_default()
     }
 }
 
 #[async_trait(?Send)]
 impl Browser for Errand<'_> {
     async fn work(&self, verb: Verb) -> Result<WorkResult, Outcome> {
-        let words = self.conversation.map(|conversation| own_words(&conversation.events())).unwrap_or_default();
+        let words = self.words();
         let mut actions = match verb {
             Verb::Act(actions) => actions,
             Verb::Open { url, .. } if self.is_refused(&url) => return Err(Outcome::denied(REFUSED_IN_SHELL)),
@@ -100,6 +112,10 @@ impl Browser for Errand<'_> {
 
     fn secret(&self) -> &str {
         &self.task.id
+    }
+
+    fn research(&self) -> &dyn Research {
+        self
     }
 }
 

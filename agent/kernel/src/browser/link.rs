@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 
-use deskhand_bridge::{Call, Reply, Request, VERSION};
+use deskhand_bridge::{Call, Reply, Request, VERSION, Verb};
 use deskhand_protocol::Message;
 use futures::future::{Either, LocalBoxFuture, select};
 
@@ -31,10 +31,13 @@ pub fn tell(host: &dyn Host, call: Call) {
 
 /// It has no time limit, since a card may be waiting for the user. Dropping the future cancels the request.
 pub async fn ask(host: &dyn Host, call: Call) -> Option<Reply> {
+    // Research says for itself what it waits on.
+    let is_explained = matches!(call, Call::Work { verb: Verb::Search(_) | Verb::Gather(_), .. });
     let (id, mut reply) = post(host, call);
     let mut pending = Pending { host, unanswered: Some(id), is_shown: false };
     let reply = match within(host, QUIET_MS, &mut reply).await {
         Some(reply) => reply,
+        None if is_explained => reply.await,
         None => {
             pending.is_shown = true;
             host.show_waiting(Some(Message::new("browser-working")));

@@ -3,6 +3,7 @@
 mod errand;
 mod link;
 mod opinion;
+mod research;
 mod seen;
 
 use std::cell::{Cell, RefCell};
@@ -50,6 +51,8 @@ pub(crate) struct Task {
     approved: RefCell<HashSet<String>>,
     /// Only for scripts. A conversation has its log.
     pub seen: RefCell<seen::Seen>,
+    pub script: RefCell<research::ScriptRecord>,
+    spent: deskhand_tools::Spent,
 }
 
 impl Browsing {

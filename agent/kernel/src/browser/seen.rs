@@ -1,7 +1,11 @@
 //! Whether what the model types into a page may come from the user's folder.
 
+use std::collections::HashSet;
+
 use deskhand_bridge::{Action, ActionKind};
 use deskhand_process::{ROOT, TMP};
+use deskhand_protocol::SOURCES_DIR;
+use deskhand_tools::Outcome;
 use deskhand_workspace::path;
 
 use crate::Event;
@@ -24,24 +28,47 @@ const MAX_KEPT_BYTES: usize = 8 << 20;
 pub struct Seen {
     text: String,
     has_read_files: bool,
+    /// The lines of web sources, which a search of their copies shows and which are not the folder's.
+    web_lines: HashSet<String>,
 }
 
 impl Seen {
     pub fn from_log(events: &[Event]) -> Self {
         let mut seen = Self::default();
-        ended_calls(events).for_each(|(call, ended)| seen.add(&call.name, &ended.outcome.text, &ended.read));
+        ended_calls(events).for_each(|(call, ended)| seen.add(&call.name, &ended.outcome, &ended.read));
         seen
     }
 
-    pub fn add<'a>(&mut self, tool: &str, result: &str, read: impl IntoIterator<Item = &'a String>) {
+    pub fn add<'a>(&mut self, tool: &str, outcome: &Outcome, read: impl IntoIterator<Item = &'a String> + Copy) {
+        for kept in &outcome.sources {
+            if kept.source.is_on_web() {
+                self.web_lines.extend(kept.text.lines().map(bare));
+            } else {
+                self.has_read_files = true;
+                self.keep(&kept.text);
+            }
+        }
         if FOLDER_TOOLS.contains(&tool) {
             let attachments = path::join(TMP, "attachments");
             let is_users = |file: &String| path::is_under(file, ROOT) || path::is_under(file, &attachments);
             self.has_read_files |= read.into_iter().any(is_users);
-            if self.text.len() < MAX_KEPT_BYTES {
-                self.text.extend([bare(result).as_str(), "\n"]);
-            }
+            let has_copies = read.into_iter().any(|file| path::is_under(file, SOURCES_DIR));
+            let lines = outcome.text.lines().filter(|line| !(has_copies && self.is_from_web(line)));
+            self.keep(&lines.collect::<String>());
         }
+    }
+
+    fn keep(&mut self, text: &str) {
+        if self.text.len() < MAX_KEPT_BYTES {
+            self.text.extend([bare(text).as_str(), "\n"]);
+        }
+    }
+
+    /// A search puts a path and a line number before each line.
+    fn is_from_web(&self, line: &str) -> bool {
+        let line = line.strip_prefix(SOURCES_DIR).and_then(|rest| rest.split_once(".md")).map_or(line, |(_, rest)| rest);
+        let unnumbered = line.trim_start_matches([':', '-']).trim_start_matches(|letter: char| letter.is_ascii_digit());
+        [line, unnumbered].iter().any(|line| self.web_lines.contains(&bare(line)))
     }
 
     /// Sets `is_from_folder`. `words` are the user's own.

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use deskhand_kernel::{Browsing, Conversation, Event, Extension, Prompt, StopSignal, Stored};
+use deskhand_kernel::{Browsing, Conversation, Event, Extension, Network, Prompt, StopSignal, Stored, Web};
 use deskhand_models::{Progress, Transport};
 use deskhand_process::{Channel, FileOp, Job, Output, ShellState};
 use deskhand_protocol::{Answer, Card, Format, Message, ModelSettings, ProjectSettings, Settings};
@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use crate::extension::FakeExtension;
 pub use crate::model::{Next, bash};
+use crate::web::FakeWeb;
 
 pub struct Desk {
     pub machine: Rc<Machine>,
@@ -31,6 +32,8 @@ pub struct Desk {
     pub waiting: RefCell<Vec<Option<Message>>>,
     pub extension: FakeExtension,
     pub browsing: Browsing,
+    pub network: Network,
+    pub web: FakeWeb,
     /// Whether every wait is over at once. Otherwise none ever is.
     pub is_time_short: Cell<bool>,
     pub script: RefCell<VecDeque<Next>>,
@@ -61,6 +64,8 @@ impl Desk {
             waiting: RefCell::default(),
             extension: FakeExtension::default(),
             browsing: Browsing::default(),
+            network: Network::default(),
+            web: FakeWeb::default(),
             is_time_short: Cell::new(false),
             script: RefCell::default(),
             queue: RefCell::default(),
@@ -185,6 +190,14 @@ impl deskhand_kernel::Host for Desk {
 
     fn browsing(&self) -> &Browsing {
         &self.browsing
+    }
+
+    fn network(&self) -> &Network {
+        &self.network
+    }
+
+    fn web(&self) -> &dyn Web {
+        &self.web
     }
 
     fn settings(&self) -> Settings {

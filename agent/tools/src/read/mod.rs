@@ -108,6 +108,13 @@ pub(crate) async fn first_page(context: Context<'_>, file: &str, query: Option<&
     page::cut(&text, 1, 1, None).map_err(Outcome::error)
 }
 
+pub(crate) async fn whole_text(context: Context<'_>, file: &str) -> Result<String, Outcome> {
+    match load(context, file, None).await? {
+        Content::Text(text) => Ok(text),
+        Content::Image(_) => Err(Outcome::error("It is an image, which has no text. `read` shows it.")),
+    }
+}
+
 enum Content {
     Text(String),
     Image(Image),

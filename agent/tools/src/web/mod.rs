@@ -8,6 +8,7 @@ mod markers;
 mod open;
 mod read;
 mod report;
+pub(crate) mod research;
 mod rows;
 mod tabs;
 mod uploads;
@@ -35,6 +36,8 @@ pub trait Browser {
 
     /// Something that no page can know.
     fn secret(&self) -> &str;
+
+    fn research(&self) -> &dyn research::Research;
 }
 
 pub fn is_page_tool(name: &str) -> bool {

@@ -49,7 +49,7 @@ impl Tool for PageOpen {
 }
 
 /// Completes `shop.example/a` and `localhost:3000`. Anything else is for the extension to judge.
-fn with_scheme(url: String) -> String {
+pub fn with_scheme(url: String) -> String {
     let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
     let is_host = match authority.split_once(':') {
         Some((_, port)) => port.parse::<u16>().is_ok(),

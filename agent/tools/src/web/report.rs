@@ -49,11 +49,10 @@ impl Report {
         let text = lines([&marked(&result.content), &notes]);
         Outcome {
             status: result.status,
-            text: if text.is_empty() && result.status == ToolStatus::Ok { "Done.".into() } else { text },
             images: image.into_iter().collect(),
             stub,
             submissions: result.submissions,
-            sources: Vec::new(),
+            ..Outcome::ok(if text.is_empty() && result.status == ToolStatus::Ok { "Done.".into() } else { text })
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Activity, Changes, ConversationSummary, Item, Message, ModelSettings, OpenProject, Project, ProjectSettings,
-    Settings,
+    Settings, Source,
 };
 
 /// A command replies with `()` unless its comment names a type.
@@ -56,6 +56,22 @@ pub enum Command {
     SearchConversations {
         query: String,
     },
+
+    /// The user says that a citation holds. `index` is its place in that turn's ending, in the conversation on show.
+    ConfirmCitation {
+        turn: String,
+        index: usize,
+    },
+    /// `Vec<Source>`: the citation library. It and the next three need no open project.
+    ListSources,
+    /// A source takes the place of a saved one with the same address.
+    SaveSources(Vec<Source>),
+    /// No `address` means all.
+    RemoveSources {
+        address: Option<String>,
+    },
+    /// `String`: the library's references, one a line.
+    FormatSources(CitationStyle),
 
     /// `Answer`, once the run ends. During a run the message is queued, and gets that run's answer.
     Ask {
@@ -183,6 +199,28 @@ pub enum WordKind {
     Path,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CitationStyle {
+    Apa,
+    Mla,
+    Chicago,
+    Gb7714,
+    Plain,
+}
+
+impl CitationStyle {
+    /// As `office cite` knows it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Apa => "apa",
+            Self::Mla => "mla",
+            Self::Chicago => "chicago",
+            Self::Gb7714 => "gb-t-7714",
+            Self::Plain => "plain",
+        }
+    }
+}
+
 /// Updates that a command causes are posted before its reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
@@ -214,6 +252,8 @@ pub enum Update {
     Changes(Changes),
     /// Files may have changed, so listings and previews are stale.
     Files,
+    /// The citation library has changed.
+    SavedSources,
     /// News that belongs to no command, such as an apply that was finished after a crash.
     Notice(Message),
     /// For the page to pass on, since a worker cannot reach the extension. [`Command::FromExtension`] answers it.

@@ -16,6 +16,8 @@ use crate::browser::programs::Programs;
 use crate::extension::Relay;
 use crate::port::Reply;
 use crate::projects::Projects;
+use crate::references;
+use crate::saved_sources::SavedSources;
 use crate::session::Session;
 
 /// What outlives a project.
@@ -53,6 +55,15 @@ impl Engine {
                 self.common.extension.deliver(&id, reply);
                 Ok(Reply::of(()))
             }
+            Command::ListSources => Ok(Reply::of(SavedSources::open().await?.sources)),
+            Command::SaveSources(sources) => SavedSources::open().await?.save(&sources).await.map(Reply::of),
+            Command::RemoveSources { address } => {
+                SavedSources::open().await?.remove(address.as_deref()).await.map(Reply::of)
+            }
+            Command::FormatSources(style) => {
+                let sources = SavedSources::open().await?.sources;
+                references::format(&self.common.programs, sources, style).await.map(Reply::of)
+            }
             Command::OpenFolder => projects().await.open_folder(&self.common, payload).await.map(Reply::of),
             Command::OpenProject { id } => projects().await.open_known(&self.common, &id).await,
             Command::CreateProject { name, sample } => {
@@ -85,6 +96,7 @@ async fn in_project(session: Rc<Session>, command: Command, payload: JsValue) ->
         Command::DeleteConversation { id } => Reply::of(session.delete_conversation(&id).await?),
         Command::ReadConversation { id } => Reply::of(&*session.load_conversation(&id).await?.items()),
         Command::SearchConversations { query } => Reply::of(session.search_conversations(&query).await?),
+        Command::ConfirmCitation { turn, index } => Reply::of(session.confirm_citation(&turn, index).await?),
 
         Command::Ask { text, attachments } => Reply::of(session.ask(Some(Prompt { text, attachments })).await?),
         Command::Resume => Reply::of(session.ask(None).await?),

@@ -9,21 +9,21 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::FileSystemDirectoryHandle;
 
-use crate::browser::database::{CONVERSATIONS, Database, EVENTS, FOLDERS, PROJECTS, SEARCH};
+use crate::browser::database::{CONVERSATIONS, Database, EVENTS, FOLDERS, PROJECTS, SEARCH, WORK};
 
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    value: T,
+pub struct Versioned<T> {
+    pub version: u32,
+    pub value: T,
 }
 
 pub struct Library(Database);
 
 impl Library {
     pub async fn open() -> Result<Self, Message> {
-        Database::open().await.map(Self)
+        Database::open(WORK).await.map(Self)
     }
 
     pub async fn projects(&self) -> Result<Vec<Project>, Message> {
@@ -113,6 +113,6 @@ impl Library {
     }
 }
 
-fn encode(value: &impl Serialize) -> JsValue {
+pub fn encode(value: &impl Serialize) -> JsValue {
     serde_json::to_string(&Versioned { version: VERSION, value }).unwrap_or_default().into()
 }

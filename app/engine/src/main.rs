@@ -11,8 +11,10 @@ mod library;
 mod port;
 mod process;
 mod projects;
+mod references;
 mod review;
 mod runs;
+mod saved_sources;
 mod session;
 mod terminal;
 

@@ -11,6 +11,7 @@ use deskhand_workspace::Actor;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::Shared;
+use futures::lock::Mutex;
 use serde_json::Value;
 
 use crate::browser::fetch::Fetch;
@@ -26,6 +27,7 @@ pub struct Runs {
     waiting: RefCell<Option<Message>>,
     stop: RefCell<(oneshot::Sender<()>, StopSignal)>,
     script_shell: Rc<RefCell<ShellState>>,
+    confirming: Mutex<()>,
 }
 
 impl Default for Runs {
@@ -37,6 +39,7 @@ impl Default for Runs {
             waiting: RefCell::default(),
             stop: StopSignal::channel().into(),
             script_shell: Rc::default(),
+            confirming: Mutex::default(),
         }
     }
 }
@@ -158,6 +161,18 @@ impl Session {
         if let Some((_, outcome)) = running {
             let _ = outcome.await;
         }
+    }
+
+    pub async fn confirm_citation(&self, turn: &str, index: usize) -> Result<(), Message> {
+        // It may rewrite a report that the run is at work on.
+        if self.runs.conversation().is_some() {
+            return Err(Message::new("citation-confirm-later"));
+        }
+        // Each confirmation builds on the report and the ending that the one before left.
+        let (conversation, _lock) = (self.conversations.shown(), self.runs.confirming.lock().await);
+        let confirmed = deskhand_kernel::confirm_citation(self, &conversation, turn, index).await;
+        self.send_changes();
+        confirmed
     }
 
     pub async fn exec(&self, script: String, cwd: Option<String>) -> ExecResult {

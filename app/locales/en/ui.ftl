@@ -124,6 +124,9 @@ delete-conversation-body = “{ $title }” will be gone for good. The files it 
 export-markdown = Export as Markdown
 export-verified = Verified: { $finding }
 export-unverified = Not verified: { $finding }
+export-sources = Sources
+export-citations = Citations
+export-citations-in = Citations in { $file }
 export-files-read = Files read: { $files }
 
 ## An empty conversation
@@ -181,6 +184,64 @@ in-folder = Saved in your folder
 in-project = Saved in your project
 resolve-conflicts = Resolve conflicts
 and-more = and { $count } more
+
+## Citations and sources. No line may read as proof that a claim is true.
+
+mark-name = Source { $number }: { $check }
+mark-unverified = { $number } unverified
+check-quotation = Quotation found in this passage
+check-figures = Figures and dates found in this passage
+check-derived = Figure calculated from cited ones
+check-wording = Similar wording found in this passage
+check-judged = A second model found support in this passage
+check-confirmed = Confirmed by you
+check-unverified = Unverified
+check-none = Not checked
+check-caveat = Read it to be sure that it means the same.
+passage-nearest = The nearest passage
+citation-confirm = Confirm
+citation-correct = Correct
+citation-confirmed = Marked as confirmed by you.
+citation-confirm-later = A citation can be confirmed once the run has ended.
+correct-in-answer = This claim in your answer is not verified by source [{ $number }]. Correct it to what the sources say, find a source that supports it, or withdraw it.
+correct-in-file = This claim in { $file } is not verified by source [{ $number }]. Correct it to what the sources say, find a source that supports it, or remove it. Then write the file again.
+report-citations = { $count ->
+        [one] 1 citation in { $file }
+       *[other] { $count } citations in { $file }
+    }
+report-unverified = { $count } unverified
+sources-count = { $count ->
+        [one] 1 source
+       *[other] { $count } sources
+    }
+sources-unused = { $count ->
+        [one] 1 search result that was not opened
+       *[other] { $count } search results that were not opened
+    }
+sources-save-all = Save all
+source-save = Save { $title }
+source-saved = Saved
+source-listed = Not opened
+source-failed = Could not be read
+
+## The citation library
+
+library = Citation library
+library-empty = No sources are saved yet. Press Save beside a source under an answer, and it is kept here for all your projects.
+library-saved = Saved sources
+library-references = References
+library-clear = Clear library
+library-clear-title = Clear the citation library?
+library-clear-body = { $count ->
+        [one] The saved source is removed.
+       *[other] All { $count } saved sources are removed.
+    } Conversations and reports keep theirs.
+library-format-failed = The references could not be formatted.
+style-apa = APA
+style-mla = MLA
+style-chicago = Chicago
+style-gb = GB/T 7714
+style-plain = Addresses
 
 ## Above and in the composer
 
@@ -350,6 +411,7 @@ remove-project-browser = Its files and conversations exist only in this browser,
 tab-model = Model
 tab-side-model = Side model
 tab-browser = Browser
+tab-research = Research
 tab-general = General
 side-model-note = Optional. A cheaper model for small jobs, such as naming conversations.
 provider = Provider
@@ -439,9 +501,25 @@ extension-load-again = Press Reload on Deskhand’s entry there. Then reload thi
 extension-reload = Reload this page
 extension-update-hint = To update, unzip the new version over the same folder and press Reload on the browser’s extensions page. Removing the extension erases its settings.
 
+## The Research tab of Settings
+
+research-notice = Research runs in your own browser. Searches and pages use your cookies, so sites see you as signed in, and searches may enter your search history.
+research-steps = Steps per task
+research-steps-hint = Each search is a step, as is each batch of pages.
+research-pages = Pages per task
+research-pages-hint = The most pages that one task may open.
+research-characters = Characters per page
+research-characters-hint = How much a model reads. Checks use the whole page.
+research-second-look = Take a second look at citations
+research-second-look-hint = Where the wording or language differs, a model judges the passage. This and the digests of pages use the side model. Without one, there is no second look and passages are picked by relevance.
+research-engines = Search engines and reference sites
+research-engines-open = Open the extension’s settings
+research-engines-hint = The extension keeps the order of engines, and the sites that are read without asking.
+
 ## Command palette
 
 palette-extension = Browser extension
+palette-research = Research settings
 palette = Commands
 palette-keys = Ctrl K
 palette-keys-apple = ⌘ K

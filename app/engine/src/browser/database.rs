@@ -8,7 +8,6 @@ use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::TransactionMode;
 use wasm_bindgen::JsValue;
 
-const NAME: &str = "deskhand";
 const VERSION: u8 = 1;
 
 pub const PROJECTS: &str = "projects";
@@ -16,16 +15,33 @@ pub const FOLDERS: &str = "folders";
 pub const CONVERSATIONS: &str = "conversations";
 pub const EVENTS: &str = "events";
 pub const SEARCH: &str = "search";
-const TABLES: [&str; 5] = [PROJECTS, FOLDERS, CONVERSATIONS, EVENTS, SEARCH];
+pub const SOURCES: &str = "sources";
 
-pub struct Database(Idb);
+pub struct Schema {
+    name: &'static str,
+    tables: &'static [&'static str],
+}
+
+pub const WORK: Schema = Schema { name: "deskhand", tables: &[PROJECTS, FOLDERS, CONVERSATIONS, EVENTS, SEARCH] };
+pub const CITATION_LIBRARY: Schema = Schema { name: "deskhand-sources", tables: &[SOURCES] };
+
+/// A connection, and its tables.
+pub struct Database(Idb, &'static [&'static str]);
+
+impl Drop for Database {
+    /// An open connection would hold up a newer version's upgrade.
+    fn drop(&mut self) {
+        self.0.clone().close();
+    }
+}
 
 impl Database {
-    pub async fn open() -> Result<Self, Message> {
-        let create = |_, database: Idb| {
-            TABLES.iter().try_for_each(|table| database.create_object_store(table).build().map(drop))
+    pub async fn open(Schema { name, tables }: Schema) -> Result<Self, Message> {
+        let create = move |_, database: Idb| {
+            tables.iter().try_for_each(|table| database.create_object_store(table).build().map(drop))
         };
-        Idb::open(NAME).with_version(VERSION).with_on_upgrade_needed(create).await.map(Self).map_err(problem)
+        let opened = Idb::open(name).with_version(VERSION).with_on_upgrade_needed(create).await;
+        Ok(Self(opened.map_err(problem)?, tables))
     }
 
     pub async fn get(&self, table: &str, key: &str) -> Result<Option<JsValue>, Message> {
@@ -67,7 +83,7 @@ impl Database {
     /// Writes all the rows or none.
     pub async fn put(&self, rows: &[(&str, &str, JsValue)]) -> Result<(), Message> {
         let put = async {
-            let transaction = self.0.transaction(TABLES).with_mode(TransactionMode::Readwrite).build()?;
+            let transaction = self.0.transaction(self.1).with_mode(TransactionMode::Readwrite).build()?;
             for (table, key, value) in rows {
                 transaction
                     .object_store(table)?
@@ -85,8 +101,8 @@ impl Database {
     /// Deletes from every table the rows whose keys start with `prefix`.
     pub async fn delete(&self, prefix: &str) -> Result<(), Message> {
         let delete = async {
-            let transaction = self.0.transaction(TABLES).with_mode(TransactionMode::Readwrite).build()?;
-            for table in TABLES {
+            let transaction = self.0.transaction(self.1).with_mode(TransactionMode::Readwrite).build()?;
+            for table in self.1 {
                 transaction.object_store(table)?.delete::<String, _>(range(prefix)).primitive()?.await?;
             }
             transaction.commit().await

@@ -1,5 +1,6 @@
 //! What a click, a key or a script can do. Views call these and never touch storage or the worker themselves.
 
+pub mod citations;
 pub mod conversations;
 pub mod extension;
 pub mod files;

@@ -3,7 +3,7 @@
 use deskhand_protocol::{Settings, Theme};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Date};
+use js_sys::{Array, Date, Function};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::{
@@ -53,6 +53,18 @@ pub fn focus_soon(selector: &'static str) {
 /// Whether the focused element has gone, as when a pressed button is removed.
 pub fn focus_is_lost() -> bool {
     document().active_element().is_none_or(|element| element.tag_name() == "BODY" || element.client_width() == 0)
+}
+
+/// Shows `popover` beside `source`, which it then also follows in the order of the Tab key.
+pub fn show_popover(popover: &Element, source: &Element) {
+    for method in ["hidePopover", "showPopover"] {
+        let options = js::object(&[("source", source.into())]);
+        let _ = js::get(popover, method).dyn_into::<Function>().and_then(|method| method.call1(popover, &options));
+    }
+}
+
+pub fn is_open_popover(element: &Element) -> bool {
+    element.matches(":popover-open").unwrap_or(false)
 }
 
 /// Sets the language and theme of the whole page.

@@ -2,7 +2,10 @@
 
 use deskhand_protocol::{Ending, Item, Message, PlanStatus, Step};
 
-use super::catalogue::{Text, t};
+use super::{
+    catalogue::{Text, t},
+    citations,
+};
 
 const MAX_NAME_CHARS: usize = 80;
 
@@ -53,7 +56,13 @@ fn ending_blocks(ending: &Ending) -> impl Iterator<Item = String> {
     });
     let read = Message::new("export-files-read").with("files", ending.files_read.join(", "));
     let read = (!ending.files_read.is_empty()).then(|| read.text());
-    ending.reason.iter().map(|reason| format!("> {}", reason.text())).chain([list(claims)]).chain(read)
+    ending
+        .reason
+        .iter()
+        .map(|reason| format!("> {}", reason.text()))
+        .chain([list(claims)])
+        .chain(read)
+        .chain(citations::export::blocks(ending))
 }
 
 fn list(entries: impl Iterator<Item = String>) -> String {
@@ -82,7 +91,15 @@ mod tests {
             Item::User { text: "Total it".into(), attachments: vec![] },
             Item::Step(Step { tool: "bash".into(), title: Message::new("ran"), input: "cat a".into(), result }),
             Item::Reply { thinking: "hmm".into(), text: "It is 7.".into(), withdrawn: false },
-            Item::End(Ending { turn: "1".into(), status: RunStatus::Done, reason: None, evidence, files_read, sources: Vec::new(), citations: Vec::new() }),
+            Item::End(Ending {
+                turn: "1".into(),
+                status: RunStatus::Done,
+                reason: None,
+                evidence,
+                files_read,
+                sources: Vec::new(),
+                citations: Vec::new(),
+            }),
         ];
         let expected = "# Totals\n\n## You\n\nTotal it\n\n## Deskhand\n\n**ran**\n\n```\ncat a\n```\n\n\
                         ````\n```\n````\n\nIt is 7.\n\n- Not verified: finding\n\nFiles read: a.csv\n";

@@ -1,6 +1,7 @@
 //! Everything that needs no browser, and so is tested natively.
 
 pub mod catalogue;
+pub mod citations;
 pub mod dates;
 pub mod export;
 pub mod extension;

@@ -1,6 +1,6 @@
 //! How a transcript's items are gathered for reading.
 
-use std::{ops::Range, rc::Rc};
+use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use deskhand_protocol::{Item, ToolStatus};
 
@@ -22,11 +22,23 @@ fn is_quiet_read(item: &Item) -> bool {
 
 /// The answer that the ending at `index` closes.
 pub fn answer_before(items: &[Rc<Item>], index: usize) -> Option<&str> {
-    let turn = items[..index].iter().rev().take_while(|item| !matches!(***item, Item::End(_) | Item::User { .. }));
-    turn.into_iter().find_map(|item| match &**item {
-        Item::Reply { text, withdrawn: false, .. } if !text.trim().is_empty() => Some(text.as_str()),
+    placed_answer(items, index).map(|(_, text)| text)
+}
+
+fn placed_answer(items: &[Rc<Item>], index: usize) -> Option<(usize, &str)> {
+    let earlier = items[..index].iter().enumerate().rev();
+    let mut turn = earlier.take_while(|(_, item)| !matches!(***item, Item::End(_) | Item::User { .. }));
+    turn.find_map(|(place, item)| match &**item {
+        Item::Reply { text, withdrawn: false, .. } if !text.trim().is_empty() => Some((place, text.as_str())),
         _ => None,
     })
+}
+
+/// The place of each answer that has citations, and the ending that holds them.
+pub fn citing_answers(items: &[Rc<Item>]) -> BTreeMap<usize, Rc<Item>> {
+    let cites = |item: &Item| matches!(item, Item::End(end) if end.citations.iter().any(|cited| cited.file.is_none()));
+    let endings = items.iter().enumerate().filter(|(_, item)| cites(item));
+    endings.filter_map(|(index, ending)| Some((placed_answer(items, index)?.0, ending.clone()))).collect()
 }
 
 #[cfg(test)]

@@ -27,6 +27,8 @@ pub struct State {
     pub changes: Rc<Changes>,
     /// Goes up whenever listings, previews and diffs must be fetched again.
     pub files_version: u32,
+    /// Goes up whenever the citation library changes.
+    pub library_version: u32,
     /// Paths of the files attached to the message being written.
     pub attachments: Vec<String>,
     /// Messages that were sent but never reached the model, on their way back to the composer.
@@ -68,6 +70,7 @@ pub enum Dialog {
     ProjectSettings,
     NewProject,
     Palette,
+    Library,
     Rename(ConversationSummary),
     Confirm(Box<Confirmation>),
 }
@@ -77,6 +80,7 @@ pub enum SettingsTab {
     Model,
     SideModel,
     Browser,
+    Research,
     General,
 }
 
@@ -138,6 +142,7 @@ impl State {
             Update::Activity(activity) => self.activity = activity,
             Update::Changes(changes) => self.changes = Rc::new(changes),
             Update::Files => self.files_version += 1,
+            Update::SavedSources => self.library_version += 1,
             // It is passed on as it arrives.
             Update::ToExtension { .. } => {}
             Update::Notice(message) => self.toast(message, Tone::Info),

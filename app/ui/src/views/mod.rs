@@ -2,6 +2,7 @@
 
 mod app;
 mod chat;
+mod citations;
 mod dialogs;
 mod pane;
 mod sidebar;

@@ -64,6 +64,7 @@ pub fn Sidebar() -> Html {
                 }
             </div>
             <footer>
+                { button(t("library"), || show_dialog(Dialog::Library)).icon(Icon::BOOK).look("row").html() }
                 { palette.icon(Icon::TERMINAL).look("row").html() }
                 { settings.icon(Icon::SETTINGS).look("row").html() }
             </footer>

@@ -1,6 +1,7 @@
 //! Markdown from a model or a file, as HTML that can load nothing and run nothing.
 
 mod links;
+mod marks;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use std::{collections::HashSet, mem};
 
 use ammonia::{Builder, UrlRelative, clean_text as escape};
+pub use marks::{Mark, cited_blocks};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream, html};
 
 use super::{
@@ -17,7 +19,11 @@ use super::{
 
 /// A top-level block. Streaming changes only the last ones, so the rest compare equal and are left alone.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Block(Vec<Event<'static>>);
+pub struct Block {
+    events: Vec<Event<'static>>,
+    /// The markup for each of its marks.
+    controls: Vec<String>,
+}
 
 thread_local! {
     static SANITISER: Builder<'static> = sanitiser();
@@ -34,7 +40,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
         }
         events.push(event.into_static());
         if depth == 0 {
-            blocks.push(Block(mem::take(&mut events)));
+            blocks.push(Block { events: mem::take(&mut events), controls: Vec::new() });
         }
     }
     blocks
@@ -43,7 +49,7 @@ pub fn blocks(source: &str) -> Vec<Block> {
 impl Block {
     pub fn html(&self) -> String {
         let mut unchecked = String::new();
-        html::push_html(&mut unchecked, rewrite(&self.0).into_iter());
+        html::push_html(&mut unchecked, rewrite(self).into_iter());
         SANITISER.with(|sanitiser| sanitiser.clean(&unchecked).to_string())
     }
 }
@@ -53,7 +59,8 @@ fn markup(html: String) -> Event<'static> {
 }
 
 /// Replaces whatever the stock writer would turn into raw HTML, a remote load or an inline style.
-fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
+fn rewrite(Block { events, controls }: &Block) -> Vec<Event<'static>> {
+    let mut controls = controls.iter().cloned();
     let mut output = Vec::new();
     let mut links = links::Links::default();
     let mut table = tables::Table::default();
@@ -81,6 +88,7 @@ fn rewrite(events: &[Event<'static>]) -> Vec<Event<'static>> {
             // The only way to break a line in a table's cell, and how `office read` breaks one anywhere.
             Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&**tag) => Event::HardBreak,
             Event::Html(text) | Event::InlineHtml(text) => Event::Text(text.clone()),
+            Event::FootnoteReference(_) => markup(controls.next().unwrap_or_default()),
             Event::TaskListMarker(true) => markup(r#"<span class="task">☑</span>"#.into()),
             Event::TaskListMarker(false) => markup(r#"<span class="task">☐</span>"#.into()),
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
@@ -114,7 +122,7 @@ fn sanitiser() -> Builder<'static> {
     let mut builder = Builder::empty();
     builder
         .add_tags(tags.split(' '))
-        .generic_attributes(HashSet::from(["class"]))
+        .generic_attributes(HashSet::from(["class", "data-mark", "aria-label"]))
         .add_tag_attributes("a", ["href", "title"])
         .add_tag_attributes("button", ["type", "title", "data-copy", "data-file"])
         .add_tag_attributes("ol", ["start"])

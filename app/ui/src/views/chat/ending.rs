@@ -11,15 +11,19 @@ use crate::{
     actions::{self, files},
     logic::{
         catalogue::{Text, t},
-        rows,
+        citations, rows,
         state::Tone,
     },
     store::use_app,
-    views::widgets::{Icon, button, callout, message_callout},
+    views::{
+        citations::{SourceList, reports},
+        widgets::{Icon, button, callout, message_callout},
+    },
 };
 
 /// A longer list of claims that hold starts folded.
 const CLAIMS_SHOWN: usize = 4;
+const SOURCES_SHOWN: usize = 8;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -53,6 +57,8 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
             }
             <div class="footnotes">
                 <div>
+                    { reports(ending) }
+                    { sources(ending) }
                     if !verified.is_empty() {
                         { fold("verified", Icon::SHIELD, title(Message::new("claims-verified"), verified.len()),
                             verified.len() <= CLAIMS_SHOWN, claims(&verified)) }
@@ -67,6 +73,14 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
             if !was_resumed { { turn_changes::view(&app, &ending.turn) } }
         </div>
     }
+}
+
+/// The list grows over a conversation, so it starts open only under an answer that draws on it.
+fn sources(ending: &Ending) -> Option<Html> {
+    let (used, unused) = citations::used_and_unused(&ending.sources, &ending.citations);
+    let [used, unused] = [used, unused].map(|sources| sources.into_iter().cloned().collect::<Vec<_>>());
+    let open = !ending.citations.is_empty() && used.len() <= SOURCES_SHOWN;
+    (!ending.sources.is_empty()).then(|| html! { <SourceList {used} {unused} {open} /> })
 }
 
 /// Only the latest ending can be acted on.

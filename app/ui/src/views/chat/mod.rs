@@ -11,6 +11,7 @@ mod turn_changes;
 
 pub use card::WaitingCard;
 use deskhand_protocol::{Item, Message};
+pub use row::fold;
 use serde_json::json;
 use yew::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use deskhand_protocol::{Item, Message, PlanItem, PlanStatus, Step, ToolStatus};
+use deskhand_protocol::{Ending, Item, Message, PlanItem, PlanStatus, Step, ToolStatus};
 use yew::prelude::*;
 
 use crate::{
@@ -12,7 +12,10 @@ use crate::{
         paths,
         state::Tone,
     },
-    views::widgets::{Icon, Markdown, button, code, message_callout},
+    views::{
+        citations::CitedAnswer,
+        widgets::{Icon, Markdown, button, code, message_callout},
+    },
 };
 
 /// Compared by identity, so that a frame costs nothing for rows that did not change.
@@ -28,10 +31,13 @@ impl PartialEq for Items {
 pub struct Props {
     pub items: Items,
     pub is_live: bool,
+    /// The ending that holds this reply's citations, if it has one.
+    #[prop_or(Items(Vec::new()))]
+    pub ending: Items,
 }
 
 #[component]
-pub fn Row(Props { items, is_live }: &Props) -> Html {
+pub fn Row(Props { items, is_live, ending }: &Props) -> Html {
     let [item] = &items.0[..] else { return reads(&items.0) };
     match &**item {
         Item::User { text, attachments } => html! {
@@ -40,7 +46,11 @@ pub fn Row(Props { items, is_live }: &Props) -> Html {
                 if !attachments.is_empty() { { file_chips(attachments) } }
             </article>
         },
-        Item::Reply { thinking, text, withdrawn } => reply(thinking, text, *withdrawn, *is_live),
+        Item::Reply { thinking, text, withdrawn } => {
+            let ending =
+                if let Some(Item::End(ending)) = ending.0.first().map(|item| &**item) { Some(ending) } else { None };
+            reply(thinking, text, *withdrawn, *is_live, ending)
+        }
         Item::Step(one) => step(one),
         Item::Plan(items) => plan(items),
         Item::Notice(message) => message_callout(Tone::Info, message, None),
@@ -78,7 +88,7 @@ pub fn fold(class: &'static str, icon: Icon, title: Html, open: bool, body: Html
     }
 }
 
-fn reply(thinking: &str, text: &str, withdrawn: bool, is_live: bool) -> Html {
+fn reply(thinking: &str, text: &str, withdrawn: bool, is_live: bool, ending: Option<&Ending>) -> Html {
     let prose = |text: &str| html! { <Markdown text={text.to_string()} /> };
     let thought = if is_live && text.is_empty() { t("thinking-now") } else { t("thinking-done") };
     html! {
@@ -87,7 +97,13 @@ fn reply(thinking: &str, text: &str, withdrawn: bool, is_live: bool) -> Html {
             if withdrawn {
                 { fold("thinking", Icon::UNDO, t("reply-withdrawn").into(), false, prose(text)) }
             } else if !text.trim().is_empty() {
-                <article class="reply" aria-label={t("app-name")}>{ prose(text) }</article>
+                <article class="reply" aria-label={t("app-name")}>
+                    if let Some(ending) = ending {
+                        <CitedAnswer text={text.to_string()} ending={Rc::new(ending.clone())} />
+                    } else {
+                        { prose(text) }
+                    }
+                </article>
             }
         </>
     }
@@ -102,6 +118,8 @@ fn step(step: &Step) -> Html {
         (_, "read") => (Icon::EYE, None),
         (_, "write" | "edit") => (Icon::EDIT, None),
         (_, "bash") => (Icon::TERMINAL, None),
+        (_, "web_search") => (Icon::SEARCH, None),
+        (_, "web_read") => (Icon::BOOK, None),
         (_, "ask_user") => (Icon::CHAT, None),
         _ => (Icon::CHECK, None),
     };

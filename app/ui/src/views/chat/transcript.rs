@@ -114,11 +114,15 @@ impl Scroller {
 
 /// Keyed by position, so the streamed reply keeps its elements when it becomes an item.
 fn transcript_rows(app: &State) -> Vec<Html> {
+    let endings = rows::citing_answers(&app.items);
     let mut drawn: Vec<_> = rows::rows(&app.items)
         .into_iter()
         .map(|range| match *app.items[range.start] {
             Item::End(_) => html! { <EndingView key={range.start} index={range.start} /> },
-            _ => html! { <Row key={range.start} items={Items(app.items[range.clone()].to_vec())} is_live=false /> },
+            _ => {
+                let ending = Items(endings.get(&range.start).cloned().into_iter().collect());
+                html! { <Row key={range.start} items={Items(app.items[range.clone()].to_vec())} is_live=false {ending} /> }
+            }
         })
         .collect();
     if let Some(stream) = app.stream_here() {

@@ -3,11 +3,13 @@
 mod data_notice;
 mod extension;
 mod general;
+mod library;
 mod model;
 mod model_help;
 mod palette;
 mod project;
 mod prompts;
+mod research;
 
 pub use project::access_name;
 use web_sys::HtmlDialogElement;
@@ -38,6 +40,7 @@ pub fn Dialogs() -> Html {
         Dialog::ProjectSettings => ("project", t("project-settings"), html! { <ProjectForm /> }),
         Dialog::NewProject => ("prompt new-project", t("new-project"), prompts::new_project()),
         Dialog::Palette => ("palette", t("palette"), html! { <Palette /> }),
+        Dialog::Library => ("library", t("library"), html! { <library::Library /> }),
         Dialog::Rename(summary) => ("prompt rename", t("rename-conversation"), prompts::rename(summary)),
         Dialog::Confirm(asked) => ("prompt confirm", asked.title.clone(), prompts::confirm(asked)),
     };
@@ -89,14 +92,15 @@ fn Modal(props: &ModalProps) -> Html {
 }
 
 fn settings(shown: SettingsTab) -> Html {
-    const TABS: [SettingsTab; 4] =
-        [SettingsTab::Model, SettingsTab::SideModel, SettingsTab::Browser, SettingsTab::General];
-    let labels = [t("tab-model"), t("tab-side-model"), t("tab-browser"), t("tab-general")];
+    const TABS: [SettingsTab; 5] =
+        [SettingsTab::Model, SettingsTab::SideModel, SettingsTab::Browser, SettingsTab::Research, SettingsTab::General];
+    let labels = [t("tab-model"), t("tab-side-model"), t("tab-browser"), t("tab-research"), t("tab-general")];
     let active = TABS.iter().position(|tab| *tab == shown).unwrap_or(0);
     let forms = [
         html! { <ModelForm is_side=false /> },
         html! { <ModelForm is_side=true /> },
         html! { <ExtensionSetup is_shown={shown == SettingsTab::Browser} /> },
+        html! { <research::Research /> },
         html! { <general::General /> },
     ];
     // All stay mounted, so that looking at another tab loses nothing.

@@ -151,6 +151,8 @@ impl Entries {
         self.add(Icon::TABLE, t("open-sample"), projects::open_sample);
         self.add_dialog(Icon::SPARK, t("remedy-model-settings"), Dialog::Settings(SettingsTab::Model));
         self.add_dialog(Icon::BROWSER, t("palette-extension"), Dialog::Settings(SettingsTab::Browser));
+        self.add_dialog(Icon::BOOK, t("library"), Dialog::Library);
+        self.add_dialog(Icon::SEARCH, t("palette-research"), Dialog::Settings(SettingsTab::Research));
         self.add_dialog(Icon::SETTINGS, t("settings"), Dialog::Settings(SettingsTab::General));
         for (theme, label) in
             [(Theme::Light, t("use-light")), (Theme::Dark, t("use-dark")), (Theme::System, t("use-system-theme"))]

@@ -6,6 +6,7 @@ use super::Icon;
 
 pub struct Button {
     label: String,
+    name: Option<String>,
     press: Callback<MouseEvent>,
     class: Classes,
     icon: Option<Icon>,
@@ -25,6 +26,7 @@ impl Button {
     fn new(label: String, press: Callback<MouseEvent>) -> Self {
         Self {
             label,
+            name: None,
             press,
             class: classes!("button"),
             icon: None,
@@ -57,6 +59,11 @@ impl Button {
         Self { icon_only: true, ..self }.icon(icon).look("square")
     }
 
+    /// A fuller name for screen readers, where many buttons share a label.
+    pub fn named(self, name: Option<String>) -> Self {
+        Self { name, ..self }
+    }
+
     pub fn badge(self, badge: Option<String>) -> Self {
         Self { badge, ..self }
     }
@@ -70,7 +77,7 @@ impl Button {
     }
 
     pub fn html(self) -> Html {
-        let name = self.icon_only.then(|| self.label.clone());
+        let name = self.icon_only.then(|| self.label.clone()).or(self.name);
         html! {
             <button
                 type={if self.submits { "submit" } else { "button" }}

@@ -22,7 +22,10 @@ pub struct Props {
 
 #[component]
 pub fn Markdown(props: &Props) -> Html {
-    let directory = props.directory.clone();
+    prose(markdown::blocks(&props.text), props.directory.clone())
+}
+
+pub fn prose(blocks: Vec<Block>, directory: String) -> Html {
     let onclick = move |event: MouseEvent| {
         if let Some(link) = dom::around(&event, "[data-file]").and_then(|link| link.get_attribute("data-file")) {
             actions::files::preview(paths::resolve(&directory, &link));
@@ -33,7 +36,7 @@ pub fn Markdown(props: &Props) -> Html {
     };
     // Keyed, because Yew pairs unkeyed children from the end and would draw every block again.
     let view = |(index, block)| html! { <BlockView key={index} {block} /> };
-    html! { <div class="prose" {onclick}>{ for markdown::blocks(&props.text).into_iter().enumerate().map(view) }</div> }
+    html! { <div class="prose" {onclick}>{ for blocks.into_iter().enumerate().map(view) }</div> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -14,4 +14,4 @@ pub use drop_zone::DropZone;
 pub use fields::{checkbox, field, radio, submitted, typed};
 pub use icon::{Icon, logo};
 pub use lists::{Capped, Choice, Menu, listbox, step_through, tabs};
-pub use markdown::{Markdown, code};
+pub use markdown::{Markdown, code, prose};

@@ -1,7 +1,7 @@
 //! What `office --help` and `office help TOPIC` print.
 
 use crate::route::Route;
-use crate::{convert, import, query, read, render};
+use crate::{cite, convert, import, query, read, render};
 
 const OVERVIEW: &str = "\
 office: tables, workbooks, documents, decks and PDF
@@ -13,7 +13,8 @@ office: tables, workbooks, documents, decks and PDF
                                            SQL with exact sums; t is the FILEs, imported
   office convert [SHEET=]IN.csv... OUT.xlsx    a formatted workbook, a sheet for each input
   office convert IN.xlsx OUT.csv [--sheet NAME]
-  office convert IN.md OUT.docx|.pptx|.pdf [--template FILE]
+  office convert IN.md OUT.docx|.pptx|.pdf [--template FILE]   [n] marks become citations
+  office cite FILE.json [--style apa]      references from CSL items
   office set FILE.xlsx 'Sheet!B2=5' 'C2==B2*2'   set cells, and recalculate
   office inspect FILE                      what is in it, and how an edit refers to it
   office edit FILE OPS.json                change it in place: charts, rows, text, slides, pages
@@ -21,7 +22,7 @@ office: tables, workbooks, documents, decks and PDF
   office render FILE OUT.png [--all]       pages, slides or sheets as pictures, to look at
 
 Exports are rarely clean, so read what import and query report on stderr.
-More: `office help xlsx|docx|pptx|pdf`, `office help read|import|query|convert|render`.
+More: `office help xlsx|docx|pptx|pdf`, `office help read|import|query|convert|cite|render`.
 ";
 
 const BY_FORMAT: &str = "\
@@ -47,6 +48,7 @@ pub fn text(topic: &str, route: Route) -> Option<&'static str> {
         (Route::Workbook, _) => deskhand_office_xlsx::HELP,
         (Route::Document, _) => deskhand_office_docx::HELP,
         (Route::Deck, _) => deskhand_office_pptx::HELP,
+        (_, "cite") => cite::HELP,
         (_, "read") => read::HELP,
         (_, "query" | "sql") => query::HELP,
         (_, "convert") => convert::HELP,

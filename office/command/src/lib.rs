@@ -1,6 +1,7 @@
 //! The `office` command. It carries out the subcommands for tables, and hands the rest to the crate of each format.
 
 mod check;
+mod cite;
 mod compare;
 mod convert;
 mod help;
@@ -8,6 +9,7 @@ mod import;
 mod query;
 mod read;
 pub mod render;
+mod report;
 mod route;
 mod tables;
 
@@ -36,12 +38,22 @@ pub async fn run_with(job: &Job, system: &dyn System, painter: Option<&dyn Paint
             None => run_pdf(Job { args: vec!["help".into(), "pdf".into()], ..job.clone() }, system).await,
         };
     }
+    if name == "convert"
+        && report::is_report(words)
+        && let Some(output) = report::run(job, words, system).await
+    {
+        return output;
+    }
+    dispatch(route, job, system, painter).await
+}
+
+async fn dispatch(route: Route, job: &Job, system: &dyn System, painter: Option<&dyn Painter>) -> Output {
     match route {
         Route::Workbook => deskhand_office_xlsx::run(job, system).await,
         Route::Document => deskhand_office_docx::run(job, system).await,
         Route::Deck => deskhand_office_pptx::run(job, system).await,
         Route::Pdf => run_pdf(job.clone(), system).await,
-        Route::Tables if name == "render" => {
+        Route::Tables if job.args.first().is_some_and(|name| name == "render") => {
             cli::run(job, system, async |context, _, words| render::run(context, words, painter).await).await
         }
         Route::Tables => cli::run(job, system, run_here).await,
@@ -66,6 +78,7 @@ async fn run_here(context: &mut Context<'_>, name: &str, words: &[String]) -> Re
     match name {
         "abridge" => render::abridge::run(context, words).await,
         "check" => check::run(context, words).await,
+        "cite" => cite::run(context, words).await,
         "compare" => compare::run(context, words).await,
         "convert" => convert::run(context, words).await,
         "import" => import::run(context, words).await,

@@ -13,8 +13,11 @@ pub enum Route {
 }
 
 /// Options whose value may look like a file's name, and is not the file that the command is about.
-const VALUED_OPTIONS: [&str; 10] =
-    ["--template", "--out", "-o", "--sheet", "--range", "--text", "--number", "--author", "--header", "--footer"];
+#[rustfmt::skip]
+const VALUED_OPTIONS: [&str; 16] = [
+    "--template", "--out", "-o", "--sheet", "--range", "--text", "--number", "--author", "--header", "--footer",
+    "--sources", "--cite", "--style", "--lang", "--paper", "--encoding",
+];
 
 impl Route {
     pub fn for_extension(extension: &str) -> Option<Self> {

@@ -32,7 +32,8 @@ const OF_PACKAGES: [(&str, &[&str]); 2] = [
 ];
 
 /// The name of each notice, its crate, and its file there.
-const OF_CRATES: [(&str, &str, &str); 4] = [
+const OF_CRATES: [(&str, &str, &str); 5] = [
+    ("csl-styles-and-locales", "hayagriva", "NOTICE"),
     ("quickjs", "rquickjs-sys", "quickjs/LICENSE"),
     ("hayro-standard-fonts", "hayro-font", "assets/LICENSE_FOXIT"),
     ("hayro-cmaps", "hayro-cmap", "assets/LICENSE.txt"),

@@ -1,6 +1,7 @@
 //! Runs `office` as the shell does, on files held in memory.
 
 mod bad_input;
+mod citations;
 mod compare;
 mod documents;
 mod embedded;

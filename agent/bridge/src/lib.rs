@@ -2,6 +2,7 @@
 //!
 //! The two are updated apart, so names here are added to and never changed, and new fields have defaults.
 
+pub mod engines;
 pub mod stored;
 mod verbs;
 

@@ -3,6 +3,12 @@
 use deskhand_protocol::Message;
 use serde::{Deserialize, Serialize};
 
+use crate::engines::ENGINES;
+
+/// None of these lets a stranger run a script on it or read its logs.
+const REFERENCE_SITES: &str = "*.wikipedia.org arxiv.org crates.io developer.mozilla.org doc.rust-lang.org \
+    docs.python.org github.com npmjs.com pypi.org stackoverflow.com";
+
 /// The key of [`Settings`] in `storage.local`, which outlasts an update.
 pub const SETTINGS: &str = "settings";
 pub const SETTINGS_VERSION: u32 = 1;
@@ -22,6 +28,14 @@ pub struct Settings {
     pub denied: Vec<String>,
     /// The [`BROWSER_DATA`] kinds that are switched on.
     pub browser_data: Vec<String>,
+    /// The ids of the search engines that are used, in the order in which they are tried.
+    pub engines: Vec<String>,
+    /// The address of the user's own SearXNG, or nothing.
+    pub searxng: String,
+    /// Patterns, as the firewall's, of the sites at which research may compose a plain address without a card.
+    pub reference_sites: Vec<String>,
+    /// The user has been told that research uses their cookies.
+    pub research_notice_accepted: bool,
 }
 
 impl Default for Settings {
@@ -33,6 +47,10 @@ impl Default for Settings {
             allowed: Vec::new(),
             denied: Vec::new(),
             browser_data: Vec::new(),
+            engines: ENGINES.iter().map(|engine| engine.id.into()).collect(),
+            searxng: String::new(),
+            reference_sites: REFERENCE_SITES.split(' ').map(String::from).collect(),
+            research_notice_accepted: false,
         }
     }
 }

@@ -33,6 +33,8 @@ pub struct Reading {
     pub find: Option<String>,
     /// From 1: a part of the whole page, or for `Rows` the number of a table or list.
     pub part: Option<usize>,
+    /// For `Rows`, it picks the table or list that has the most of these columns.
+    pub columns: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,6 +13,19 @@ overlay-working = Deskhand is working in this tab
 approval-gone = This question is no longer waiting. You can close this window.
 approval-password = Password
 
+## The cards of research
+
+research-notice = Research in your browser?
+research-notice-why = Deskhand searches and reads pages in background tabs of this browser. Sites get your cookies, so they see you as signed in if you are, and searches may enter your search history. You are asked only once.
+research-tabs =
+    { $count ->
+        [one] Read this tab?
+       *[other] Read these { $count } tabs?
+    }
+research-tabs-why = What they show is sent to your model. This does not let Deskhand click or type there.
+research-captcha = { $engine } needs you
+research-captcha-why = No other search engine gave an answer. Solve the check in the tab that has come forward, and the search carries on.
+
 ## Settings
 
 options-title = Deskhand extension settings
@@ -41,6 +54,22 @@ options-allowed = Only these sites
 options-allowed-hint = Once a site is listed here, every site that is not listed is blocked.
 options-allow = Add
 options-bad-pattern = “{ $text }” is not a site. Write a name such as example.com or *.example.com.
+
+options-research = Research
+options-research-hint = Searches run in background tabs with your cookies, and may enter your search history.
+options-engines = Search engines
+options-engines-hint = They are tried from the top. A captcha or a timeout moves on to the next.
+options-engine-unset = { $name } (skipped until it has an address)
+options-engine-up = Move up
+options-engine-up-named = Move up { $name }
+options-engine-add = Add { $name }
+options-searxng = Your SearXNG
+options-searxng-hint = The address of a SearXNG that you run or trust. Leave it empty if you have none.
+options-searxng-save = Save
+options-bad-searxng = Write a whole address, such as https://search.example.com.
+options-reference = Reference sites
+options-reference-hint = Research reads these without asking, even at a short address that the model wrote itself. List only sites where strangers cannot see what is asked for.
+options-reference-add = Add site
 
 options-data = Browser data
 options-data-hint = Each is off until you switch it on. What Deskhand reads here is sent to your model.

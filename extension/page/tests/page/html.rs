@@ -15,6 +15,13 @@ pub fn page(html: &str) -> Page {
     let mut page = Page::default();
     page.viewport = Rect { x: 0.0, y: 0.0, width: 1280.0, height: 720.0 };
     add_document(&mut page, html, None);
+    for element in Html::parse_document(html).root_element().descendent_elements() {
+        if let Some((name, content)) = element.attr("property").or(element.attr("name")).zip(element.attr("content")) {
+            page.head.metas.push((name.to_lowercase(), content.into()));
+        } else if element.attr("type") == Some("application/ld+json") {
+            page.head.json_ld.push(element.text().collect());
+        }
+    }
     for id in (1..page.nodes.len()).rev() {
         let (parent, end) = (page.nodes[id].parent.unwrap(), page.nodes[id].end);
         page.nodes[parent].end = page.nodes[parent].end.max(end);

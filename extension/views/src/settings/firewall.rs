@@ -1,4 +1,4 @@
-//! One of the firewall's two lists of patterns.
+//! A list of patterns: one of the firewall's two, or the reference sites.
 
 use deskhand_bridge::stored::Settings;
 use deskhand_policy::Firewall;
@@ -16,6 +16,7 @@ use crate::{
 pub enum List {
     Denied,
     Allowed,
+    Reference,
 }
 
 impl List {
@@ -23,6 +24,7 @@ impl List {
         match self {
             Self::Denied => &mut settings.denied,
             Self::Allowed => &mut settings.allowed,
+            Self::Reference => &mut settings.reference_sites,
         }
     }
 }
@@ -40,6 +42,9 @@ pub(super) fn Patterns(props: &PatternsProps) -> Html {
     let (id, label, hint, add) = match list {
         List::Denied => ("denied", t("options-denied"), t("options-denied-hint"), t("options-deny")),
         List::Allowed => ("allowed", t("options-allowed"), t("options-allowed-hint"), t("options-allow")),
+        List::Reference => {
+            ("reference", t("options-reference"), t("options-reference-hint"), t("options-reference-add"))
+        }
     };
     let (saver, typed, refuse) = (props.saver.clone(), field.clone(), refused.setter());
     let onsubmit = move |event: SubmitEvent| {

@@ -2,6 +2,7 @@
 
 mod browser_data;
 mod firewall;
+mod research;
 mod saved;
 
 use deskhand_bridge::stored::Settings;
@@ -63,6 +64,7 @@ pub fn SettingsPage() -> Html {
                 { pairing(&saved.settings, &saver) }
                 { trusted_sites(&saved.settings, &saver) }
                 { firewall(&saved.settings, &saver) }
+                { section("research", t("options-research"), t("options-research-hint"), research::fields(&saved.settings, &saver)) }
                 { section("data", t("options-data"), t("options-data-hint"), browser_data::switches(saved, &saver)) }
             }
         </main>

@@ -1,12 +1,11 @@
-//! Searching and reading in background tabs.
+//! Searching and reading in background tabs, which never become the tab that is worked on.
 
-use crate::failure::{Failure, Result};
-use crate::work::Job;
+mod article;
+mod gather;
+pub mod leave;
+pub mod provenance;
+mod search;
+mod visit;
 
-pub async fn search(_: &Job, _: &str) -> Result<()> {
-    Err(Failure::error("This version of the extension cannot search."))
-}
-
-pub async fn gather(_: &Job, _: &[String]) -> Result<()> {
-    Err(Failure::error("This version of the extension cannot gather pages."))
-}
+pub use gather::gather;
+pub use search::search;

@@ -1,0 +1,119 @@
+//! The sentences and table rows of a Markdown text that cite something.
+
+use std::ops::Range;
+
+use crate::blocks::{Block, blocks, sentences};
+use crate::marks::{self, Mark};
+use crate::reading::atoms::skipped;
+use crate::reading::{Reading, read, rows};
+
+const LIST_TITLES: &str =
+    "sources|source list|references|bibliography|works cited|notes|footnotes|citations|来源|资料来源|信息来源|参考来源|参考文献|参考资料|引用来源";
+
+pub struct Claim<'a> {
+    /// As it is written, with its marks.
+    pub text: &'a str,
+    /// Where `text` starts in the whole.
+    pub start: usize,
+    /// With spans in `text`.
+    pub marks: Vec<Mark>,
+    pub reading: Reading,
+    pub is_row: bool,
+    /// The cells of a row that come after its last mark are not cited.
+    pub cited_end: usize,
+}
+
+pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
+    let mut claims = Vec::new();
+    let mut heads = Vec::new();
+    for (block, span) in body(markdown) {
+        let text = &markdown[span.clone()];
+        let mut found = marks::find(text).into_iter().peekable();
+        let mut add = |part: Range<usize>, reading: &dyn Fn(&str) -> Reading| {
+            let within = std::iter::from_fn(|| found.next_if(|mark| mark.span.end <= part.end));
+            let moved = |mark: Mark| Mark {
+                span: mark.span.start.saturating_sub(part.start)..mark.span.end - part.start,
+                ..mark
+            };
+            let (marks, text): (Vec<_>, _) = (within.map(moved).collect(), &text[part.clone()]);
+            let Some(last) = marks.last() else { return };
+            let is_row = block == Block::Row;
+            let cells = if is_row { rows::cells(text) } else { Vec::new() };
+            let last_cell = cells.iter().skip(1).find(|cell| cell.contains(&last.span.start));
+            let cited_end = last_cell.filter(|cell| !plain(&text[(*cell).clone()]).is_empty()).map(|cell| cell.end);
+            let (start, cited_end) = (span.start + part.start, cited_end.unwrap_or(text.len()));
+            claims.push(Claim { text, start, marks, reading: reading(text), is_row, cited_end });
+        };
+        match block {
+            Block::Code => {}
+            Block::Row => add(0..text.len(), &|row| rows::read_row(row, &heads, &Reading::default())),
+            Block::Heads => {
+                add(0..text.len(), &read);
+                heads = rows::heads(text);
+            }
+            Block::Heading | Block::Paragraph => sentences(text).into_iter().for_each(|part| add(part, &read)),
+        }
+    }
+    claims
+}
+
+/// The span and the numbers of each mark that [`claims`] has. It reads no claim, so the page can afford it.
+pub fn cited_marks(markdown: &str) -> Vec<(Range<usize>, Vec<usize>)> {
+    let of_block = |(_, span): (Block, Range<usize>)| {
+        let placed = move |mark: Mark| (span.start + mark.span.start..span.start + mark.span.end, mark.numbers);
+        marks::find(&markdown[span.clone()]).into_iter().map(placed)
+    };
+    body(markdown).into_iter().filter(|(block, _)| *block != Block::Code).flat_map(of_block).collect()
+}
+
+/// The blocks that are not a list of sources.
+fn body(markdown: &str) -> Vec<(Block, Range<usize>)> {
+    let mut in_list = false;
+    let mut blocks = blocks(markdown);
+    blocks.retain(|(block, span)| {
+        let text = &markdown[span.clone()];
+        let title = text.lines().next().unwrap_or_default().trim_matches(|letter: char| !letter.is_alphabetic());
+        let is_title = title.len() < 40 && LIST_TITLES.split('|').any(|known| known.eq_ignore_ascii_case(title));
+        let is_title = is_title && *block != Block::Code && marks::find(text.lines().next().unwrap_or_default()).is_empty();
+        let entry = text.trim_start_matches(['*', '\\']);
+        let opening_mark = marks::parse(entry).map(|(length, _)| &entry[length..]);
+        let is_entry = text.starts_with("[^") || opening_mark.is_some_and(|rest| rest.starts_with(':') || rest.contains("://"));
+        // What cites from within a sentence is a claim, whatever heading it stands under.
+        let cites = opening_mark.is_none() && !text.contains("://") && !marks::find(text).is_empty();
+        in_list = is_title || in_list && *block != Block::Heading;
+        !is_entry && (!in_list || cites && !is_title)
+    });
+    blocks
+}
+
+/// The text without its marks, footnotes and list of sources, whose numbers are no figures.
+pub fn without_references(markdown: &str) -> String {
+    let mut kept = String::new();
+    for (_, span) in body(markdown).into_iter().filter(|(block, _)| *block != Block::Code) {
+        let (text, mut done) = (&markdown[span], 0);
+        for mark in marks::find(text) {
+            kept += &text[std::mem::replace(&mut done, mark.span.end)..mark.span.start];
+            kept.push(' ');
+        }
+        kept += &text[done..];
+        kept.push('\n');
+    }
+    kept
+}
+
+/// Without marks, addresses and Markdown, on one line.
+pub fn plain(text: &str) -> String {
+    let (mut kept, mut at) = (String::new(), 0);
+    while let Some(letter) = text[at..].chars().next() {
+        let length = skipped(&text[at..]);
+        if length.is_some() && letter != ']' {
+            kept.truncate(kept.trim_end().len());
+        } else if letter.is_whitespace() {
+            kept.extend((!kept.ends_with(' ')).then_some(' '));
+        } else if !"*`\\[]".contains(letter) {
+            kept.push(letter);
+        }
+        at += length.unwrap_or(letter.len_utf8());
+    }
+    kept.trim_matches([' ', '|']).into()
+}

@@ -1,0 +1,137 @@
+//! Finding one of a claim's figures or dates in a page.
+
+use crate::Remark;
+use crate::page::Page;
+use crate::reading::{Amount, Date, Fact, Hedge, Role, Unit, Value};
+use crate::subjects::Search;
+
+/// Why a fact of the page that has the right number is still not the claim's. Later ones came closer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Miss {
+    Absent,
+    OtherUnit,
+    Unrelated,
+    OtherSubject,
+    OtherPeriod,
+    Opposite,
+}
+
+impl Miss {
+    pub fn remark(self, figure: &str) -> Remark {
+        let figure = figure.into();
+        match self {
+            Self::Absent => Remark::Absent(figure),
+            Self::OtherUnit => Remark::OtherUnit(figure),
+            Self::Unrelated | Self::OtherSubject => Remark::OtherSubject(figure),
+            Self::OtherPeriod => Remark::OtherPeriod(figure),
+            Self::Opposite => Remark::Opposite,
+        }
+    }
+}
+
+impl<'a> Search<'a> {
+    /// The passage and the fact that support `claimed`, or the nearest miss and its passage.
+    pub fn find(&self, claimed: &Fact) -> Result<(usize, &'a Fact), (Miss, Option<usize>)> {
+        let page = self.page;
+        let mut candidates: Vec<_> = self.related.iter().flat_map(|at| page.facts(*at)).collect();
+        candidates.extend(claimed.amount().map(|amount| page.near_in_value(amount)).unwrap_or_default());
+        candidates.retain(|(at, stated)| match (&claimed.value, &stated.value) {
+            (Value::Amount(ours), Value::Amount(theirs)) => has_number(ours, theirs),
+            (Value::Date(ours), Value::Date(theirs)) => states(page, *at, *theirs, *ours),
+            _ => false,
+        });
+        let shared = |stated: &Fact| claimed.about.iter().filter(|term| term.is_in(&stated.about)).count();
+        candidates.sort_by_cached_key(|(_, stated)| std::cmp::Reverse(shared(stated)));
+        let mut nearest = (Miss::Absent, self.related.first().copied());
+        for (at, stated) in candidates.into_iter().take(24) {
+            match self.miss(claimed, at, stated) {
+                None => return Ok((at, stated)),
+                Some(miss) if miss > nearest.0 => nearest = (miss, Some(at)),
+                Some(_) => {}
+            }
+        }
+        Err(nearest)
+    }
+
+    fn miss(&self, claimed: &Fact, at: usize, stated: &Fact) -> Option<Miss> {
+        let differ = |ours: Option<u8>, theirs: Option<u8>| ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs);
+        if let (Some(ours), Some(theirs)) = (claimed.amount(), stated.amount())
+            && (!has_unit(ours, theirs, self.page.passages[at].is_row) || differ(claimed.tone.per, stated.tone.per))
+        {
+            Some(Miss::OtherUnit)
+        } else if !self.is_related(claimed, at, stated) {
+            Some(Miss::Unrelated)
+        } else if self.is_about_another(claimed, at, stated) {
+            Some(Miss::OtherSubject)
+        } else if !has_period(self.page, claimed, at, stated) {
+            Some(Miss::OtherPeriod)
+        } else {
+            is_opposite(claimed, stated).then_some(Miss::Opposite)
+        }
+    }
+}
+
+fn has_number(claimed: &Amount, stated: &Amount) -> bool {
+    let is_convertible = claimed.unit.zip(stated.unit).is_some_and(|(ours, theirs)| ours.is_like(theirs));
+    let factor = if is_convertible { stated.factor() / claimed.factor() } else { 1.0 };
+    // "A third" is stated loosely, and so may be matched loosely from either side.
+    let is_fraction = stated.number.is_spelled && stated.is(Unit::PERCENT) && stated.admits(claimed.number.value);
+    stated.values().any(|value| claimed.admits(value * factor)) || is_fraction && claimed.hedge.is_some()
+}
+
+fn has_unit(claimed: &Amount, stated: &Amount, is_row: bool) -> bool {
+    match (claimed.unit, stated.unit) {
+        (Some(unit), None) => !unit.is_relative() && stated.counts.is_none() && (is_row || stated.number.other.is_some()),
+        (None, Some(unit)) => !unit.is_relative() && claimed.counts.is_none(),
+        _ => claimed.is_same_kind(stated),
+    }
+}
+
+/// A day or a quarter may take its year from the text around it.
+fn states(page: &Page, at: usize, stated: Date, claimed: Date) -> bool {
+    let around = || page.setting(at).flat_map(|reading| reading.dates().take(16)).chain(page.distant_dates(at));
+    stated.states(claimed)
+        || stated.year == 0
+            && Date { year: claimed.year, ..stated }.states(claimed)
+            && (claimed.month > 0 || claimed.part > 0)
+            && around().any(|date| date.year == claimed.year)
+}
+
+pub fn periods_differ(ours: &Fact, theirs: &Fact) -> bool {
+    let firm = |fact: &Fact| fact.periods.iter().copied().filter(|date| !date.is_base).collect::<Vec<_>>();
+    let (ours, theirs) = (firm(ours), firm(theirs));
+    // A quarter's figure is not the year's.
+    let differs = |our: &Date, their: &Date| our.contradicts(*their) || their.part > 0 && our.part + our.month == 0;
+    !ours.is_empty() && !theirs.is_empty() && ours.iter().all(|our| theirs.iter().all(|their| differs(our, their)))
+}
+
+fn has_period(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
+    let mut known: Vec<_> = page.setting(at).flat_map(|reading| reading.dates().take(16)).collect();
+    known.extend(&stated.periods);
+    if known.iter().all(|date| date.year == 0 || date.is_base) {
+        known.extend(page.distant_dates(at));
+    }
+    let is_known = |claimed: &Date| {
+        // "Up 5% on 2024" is what a page about 2025 means by "up 5%".
+        known.iter().any(|date| states(page, at, *date, *claimed) || claimed.is_base && date.year == claimed.year + 1)
+    };
+    !periods_differ(claimed, stated) && claimed.periods.iter().all(is_known)
+}
+
+fn is_opposite(claimed: &Fact, stated: &Fact) -> bool {
+    let hedges = [claimed, stated].map(|fact| fact.amount().and_then(|amount| amount.hedge));
+    let is_equal = claimed.amount().map(|amount| amount.number.value) == stated.amount().map(|amount| amount.number.value);
+    let is_other_side = matches!(
+        hedges,
+        [Some(Hedge::Over), Some(Hedge::Under | Hedge::Nearly)] | [Some(Hedge::Under | Hedge::Nearly), Some(Hedge::Over)]
+    );
+    let is_dated = claimed.year().is_some() && claimed.year() == stated.year();
+    let is_other_role = match (claimed.role, stated.role) {
+        (Some(Role::By), Some(Role::To)) | (Some(Role::To), Some(Role::By)) => true,
+        (Some(Role::From), Some(Role::To)) | (Some(Role::To), Some(Role::From)) => !is_dated,
+        _ => false,
+    };
+    let is_reversed = claimed.tone.is_rising.zip(stated.tone.is_rising).is_some_and(|(ours, theirs)| ours != theirs);
+    claimed.tone.is_denied != stated.tone.is_denied
+        || claimed.amount().is_some() && (is_reversed || is_other_role || is_other_side && is_equal)
+}

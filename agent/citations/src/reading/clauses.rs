@@ -1,0 +1,144 @@
+//! Reading one sentence, clause by clause.
+
+use super::lexicon::Sense;
+use super::periods::{Stretch, assign};
+use super::tokens::{Kind, Token, tokens};
+use super::{Class, Clause, Fact, Reading, Role, Term, Tone, Value, add_terms, amounts, dates};
+
+#[derive(Default)]
+struct Reader {
+    reading: Reading,
+    clause: Clause,
+    /// The first fact of the open clause.
+    first: usize,
+    /// What the last clause was about.
+    about: Vec<Term>,
+    stretches: Vec<Stretch>,
+    stretch: Stretch,
+    is_respective: bool,
+}
+
+pub fn read(text: &str) -> Reading {
+    let tokens = tokens(text);
+    let mut reader = Reader::default();
+    let (mut at, mut floor) = (0, 0);
+    while at < tokens.len() {
+        let found = dates::read(&tokens, at).map(|(date, length)| (Value::Date(date), at..at + length));
+        match found.or_else(|| amounts::read(&tokens, at, floor).map(|(amount, taken)| (Value::Amount(amount), taken))) {
+            Some((value, taken)) => {
+                reader.add_fact(value, &tokens, taken.clone(), floor);
+                (at, floor) = (taken.end, taken.end);
+            }
+            None => {
+                reader.add_word(&tokens, at);
+                at += 1;
+            }
+        }
+    }
+    reader.close_clause();
+    let Reader { mut reading, stretches, is_respective, .. } = reader;
+    assign(&mut reading.facts, &stretches, is_respective);
+    if is_respective {
+        reading.facts.iter_mut().for_each(|fact| fact.about.clone_from(&reading.terms));
+    }
+    reading
+}
+
+impl Reader {
+    fn add_fact(&mut self, mut value: Value, tokens: &[Token], taken: std::ops::Range<usize>, floor: usize) {
+        let before = tokens.get(taken.start.wrapping_sub(1)).filter(|_| taken.start > floor);
+        let role = match before.map(|token| (token.kind, token.text)) {
+            Some((Kind::Sense(Sense::Role(role)), _)) => Some(role),
+            Some((_, "升至")) => Some(Role::To),
+            Some((Kind::Sense(Sense::Rising(_)), _)) => Some(Role::By),
+            _ => None,
+        };
+        let mut tone = Tone { is_rising: self.clause.tone.is_rising, ..Tone::default() };
+        let last = self.reading.facts.last_mut().filter(|_| taken.start == floor + 1);
+        match (&mut value, last.map(|fact| &mut fact.value), before.map_or("", |token| token.text)) {
+            (Value::Date(date), ..) => {
+                let is_owner = tokens.get(taken.end).is_some_and(|next| ["的", "'", "’"].contains(&next.text));
+                let is_than_in = taken.start > 1 && tokens[taken.start - 2].text == "than";
+                let is_compared = before.is_some_and(|token| ["on", "over"].contains(&token.text)) && date.day == 0;
+                date.is_base =
+                    !is_owner && (matches!(role, Some(Role::From | Role::Against)) || is_than_in || is_compared);
+            }
+            // The two ends of a range share a unit.
+            (Value::Amount(high), Some(Value::Amount(low)), "-" | "–" | "—" | "~" | "to" | "and" | "至" | "到") => {
+                let is_lower = low.number.value * high.scale.unwrap_or(1.0) < high.number.value * 3.0;
+                if low.unit.is_none_or(|unit| unit.family.is_some()) && low.counts.is_none() {
+                    high.inherit(None, low.unit);
+                    low.inherit(high.scale.filter(|_| is_lower), high.unit);
+                    low.counts = high.counts;
+                }
+            }
+            (_, _, sign @ ("-" | "−" | "+")) if tokens[taken.start].is_glued => {
+                let sign_at = taken.start - 1;
+                if !tokens[sign_at].is_glued || sign_at == 0 || !tokens[sign_at - 1].text.is_ascii() {
+                    tone.is_rising = Some(sign == "+");
+                }
+            }
+            _ => {}
+        }
+        let span = tokens[taken.start].span.start..tokens[taken.end - 1].span.end;
+        self.reading.facts.push(Fact { value, span, about: Vec::new(), periods: Vec::new(), role, tone });
+    }
+
+    fn add_word(&mut self, tokens: &[Token], at: usize) {
+        let tone = &mut self.clause.tone;
+        match tokens[at].kind {
+            Kind::Sense(Sense::Term(term)) => {
+                add_terms(&mut self.clause.terms, [&term]);
+                self.stretch.has_words |= term.class == Class::Plain;
+            }
+            Kind::Sense(Sense::Not) => tone.is_denied = true,
+            Kind::Sense(Sense::Rising(is_rising)) => tone.is_rising = Some(is_rising),
+            Kind::Sense(Sense::Per(per)) => tone.per = Some(per),
+            Kind::Sense(Sense::Cue(cue)) if !self.reading.cues.contains(&cue) => self.reading.cues.push(cue),
+            Kind::Sense(Sense::Stop) if tokens[at].text == "per" => self.reading.cues.push(super::Cue::Each),
+            Kind::Sense(Sense::Scale(scale)) => self.reading.scale = Some(scale),
+            Kind::Sense(Sense::Unit(unit)) => self.reading.unit = Some(unit),
+            Kind::Sense(Sense::Respectively) => self.is_respective = true,
+            Kind::Sense(Sense::Earlier) => {
+                let is_compared = at > 0 && tokens[at - 1].kind == Kind::Sense(Sense::Role(Role::Against));
+                self.stretch.is_earlier |= !is_compared || tokens.get(at + 1).is_some_and(|next| next.text == "的");
+            }
+            Kind::Sense(Sense::Role(Role::From | Role::To)) => self.close_stretch(),
+            Kind::Sense(Sense::Role(Role::Against)) if !tokens[at].text.is_ascii() => self.close_stretch(),
+            Kind::Sense(Sense::Role(Role::Against)) if dates::read(tokens, at + 1).is_some() => {}
+            Kind::Sign('(') if dates::read(tokens, at + 1).is_some() => {}
+            Kind::Sense(Sense::Break | Sense::Role(Role::Against)) | Kind::Sign(',' | '，' | ';' | '、' | '(' | ')' | '—') => {
+                self.close_clause()
+            }
+            _ => {}
+        }
+    }
+
+    fn close_stretch(&mut self) {
+        let end = self.reading.facts.len();
+        let next = Stretch { facts: end..end, ..Stretch::default() };
+        self.stretch.facts.end = end;
+        self.stretches.push(std::mem::replace(&mut self.stretch, next));
+    }
+
+    fn close_clause(&mut self) {
+        self.close_stretch();
+        let clause = std::mem::take(&mut self.clause);
+        let mut about = clause.terms.clone();
+        let is_plain = |term: &Term| term.class == Class::Plain;
+        // A clause with no fact, such as "In the north,", is a part of the next.
+        let was_opening = self.first == 0;
+        for is_of_group in [Term::is_name, Term::is_measure, is_plain] {
+            if was_opening || !clause.terms.iter().any(is_of_group) {
+                add_terms(&mut about, self.about.iter().filter(|term| is_of_group(term)));
+            }
+        }
+        for fact in &mut self.reading.facts[self.first..] {
+            fact.about.clone_from(&about);
+            fact.tone = Tone { is_rising: fact.tone.is_rising.or(clause.tone.is_rising), ..clause.tone };
+        }
+        (self.first, self.about) = (self.reading.facts.len(), about);
+        add_terms(&mut self.reading.terms, &clause.terms);
+        self.reading.clauses.push(clause);
+    }
+}

@@ -2,7 +2,6 @@
 
 pub mod export;
 mod fragment;
-pub mod marks;
 
 use deskhand_protocol::{Check, Citation, Message, Source, SourceState};
 use url::Url;

@@ -1,4 +1,8 @@
 //! An answer's marks, as controls that lead to their passages.
+//!
+//! The check says where the marks are. Each is swapped for a token, which is found again once the text is parsed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ammonia::clean_text as escape;
 use deskhand_protocol::{Check, Ending, Message};
@@ -7,11 +11,11 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::{Block, blocks};
 use crate::logic::{
     catalogue::{Text, t},
-    citations::{
-        self, Destination,
-        marks::{Found, extend_lead, find, pair},
-    },
+    citations::{self, Destination},
 };
+
+/// Punctuation, as a bracket is, so that emphasis beside a token ends where it did.
+const TOKEN_END: char = '⟧';
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
@@ -23,55 +27,84 @@ pub struct Mark {
 
 /// The blocks of an answer, and their marks. A control's `data-mark` is its place in that list.
 pub fn cited_blocks(source: &str, ending: &Ending) -> (Vec<Block>, Vec<Mark>) {
-    let mut blocks = blocks(source);
-    let found: Vec<Vec<Found>> = blocks.iter_mut().map(|block| take_marks(&mut block.events, ending)).collect();
-    let counts: Vec<usize> = found.iter().map(Vec::len).collect();
-    let found: Vec<Found> = found.into_iter().flatten().collect();
-    let mark = |(found, citation): (&Found, Option<usize>)| Mark {
-        number: found.number,
-        citation,
-        check: citation.map(|index| ending.citations[index].check),
-    };
-    let marks: Vec<Mark> = found.iter().zip(pair(&found, &ending.citations)).map(mark).collect();
-    let mut controls = marks.iter().enumerate().map(|(index, mark)| mark.html(index, ending));
-    for (block, count) in blocks.iter_mut().zip(counts) {
-        block.controls = controls.by_ref().take(count).collect();
+    // No text holds its own hash, so none can forge a token.
+    let mut hasher = DefaultHasher::new();
+    source.hash(&mut hasher);
+    let opening = format!("⟦{:x}:", hasher.finish());
+    let (mut swapped, mut done, mut numbers) = (String::new(), 0, Vec::new());
+    for (span, cited) in deskhand_citations::cited_marks(source) {
+        swapped += source.get(done..span.start).unwrap_or_default();
+        for number in cited {
+            swapped += &format!("{opening}{}{TOKEN_END}", numbers.len());
+            numbers.push(number);
+        }
+        done = span.end;
     }
-    (blocks, marks)
+    let mut blocks = blocks(&(swapped + &source[done..]));
+    let tokens = Tokens { opening, marks: paired(&numbers, ending), ending };
+    blocks.iter_mut().for_each(|block| tokens.replace(block));
+    (blocks, tokens.marks)
 }
 
-/// Leaves a footnote reference, which the parser never makes, in the place of each number.
-fn take_marks(events: &mut Vec<Event<'static>>, ending: &Ending) -> Vec<Found> {
-    let is_known = |number: &usize| {
-        citations::numbered(&ending.sources, *number).is_some()
-            || ending.citations.iter().any(|citation| citation.number == *number)
+/// If another version checked the answer and found other marks, none may borrow the check of its neighbour.
+fn paired(numbers: &[usize], ending: &Ending) -> Vec<Mark> {
+    let checked = ending.citations.iter().take_while(|citation| citation.file.is_none());
+    let agrees = checked.map(|citation| &citation.number).eq(numbers);
+    let mark = |(index, &number): (usize, &usize)| Mark {
+        number,
+        citation: agrees.then_some(index),
+        check: agrees.then(|| ending.citations[index].check),
     };
-    let (mut found, mut lead, mut shielded) = (Vec::new(), String::new(), 0);
-    for event in std::mem::take(events) {
-        match &event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => shielded += 1,
-            Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => shielded -= 1,
-            Event::Start(Tag::Paragraph | Tag::Item | Tag::TableCell) => lead.clear(),
-            Event::Text(text) if shielded == 0 => {
-                let mut done = 0;
-                for (range, numbers) in find(text).into_iter().filter(|(_, numbers)| numbers.iter().any(is_known)) {
-                    let before = &text[done..range.start];
-                    extend_lead(&mut lead, before);
-                    events.extend((!before.is_empty()).then(|| Event::Text(before.to_string().into())));
-                    events.extend(numbers.iter().map(|_| Event::FootnoteReference("".into())));
-                    found.extend(numbers.into_iter().map(|number| Found { number, lead: lead.clone() }));
-                    done = range.end;
-                }
-                extend_lead(&mut lead, &text[done..]);
-                events.extend((done < text.len()).then(|| Event::Text(text[done..].to_string().into())));
-                continue;
-            }
-            Event::Text(text) | Event::Code(text) => extend_lead(&mut lead, text),
-            _ => {}
-        }
-        events.push(event);
+    numbers.iter().enumerate().map(mark).collect()
+}
+
+struct Tokens<'a> {
+    opening: String,
+    marks: Vec<Mark>,
+    ending: &'a Ending,
+}
+
+impl Tokens<'_> {
+    /// Each stretch of `text`, with the index of the mark before it.
+    fn split<'t>(&self, text: &'t str) -> impl Iterator<Item = (Option<usize>, &'t str)> {
+        let mut parts = text.split(self.opening.as_str());
+        let first = parts.next().map(|text| (None, text));
+        let rest = parts.filter_map(|part| part.split_once(TOKEN_END));
+        first
+            .into_iter()
+            .chain(rest.map(|(index, text)| (index.parse().ok().filter(|at| *at < self.marks.len()), text)))
     }
-    found
+
+    fn as_text(&self, text: &str) -> String {
+        let spelled = |index: usize| format!("[{}]", self.marks[index].number);
+        self.split(text).map(|(mark, text)| mark.map(spelled).unwrap_or_default() + text).collect()
+    }
+
+    /// Leaves a footnote reference, which the parser never makes, for each control. None can be in code or a link.
+    fn replace(&self, Block { events, controls }: &mut Block) {
+        let mut shielded = 0;
+        for mut event in std::mem::take(events) {
+            match &mut event {
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    *dest_url = self.as_text(dest_url).into();
+                    shielded += 1;
+                }
+                Event::Start(Tag::CodeBlock(_)) => shielded += 1,
+                Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => shielded -= 1,
+                Event::Text(text) | Event::Html(text) if shielded == 0 => {
+                    for (mark, text) in self.split(text) {
+                        controls.extend(mark.map(|index| self.marks[index].html(index, self.ending)));
+                        events.extend(mark.map(|_| Event::FootnoteReference("".into())));
+                        events.extend((!text.is_empty()).then(|| Event::Text(text.to_string().into())));
+                    }
+                    continue;
+                }
+                Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => *text = self.as_text(text).into(),
+                _ => {}
+            }
+            events.push(event);
+        }
+    }
 }
 
 impl Mark {
@@ -135,10 +168,18 @@ mod tests {
     }
 
     #[test]
+    fn every_spelling_of_a_mark_becomes_controls() {
+        let citations = [1, 2, 1, 2, 2].map(|number| citation(number, "", Check::Figures)).into();
+        let (html, paired) =
+            render("**Up.**[1][2] Down [1-2]. Flat [2 unverified].\n\n[1]: https://b.example", citations);
+        assert_eq!((paired.iter().flatten().count(), html.matches("data-mark").count()), (5, 5));
+        assert!(html.contains("<strong>Up.</strong>") && !html.contains("b.example") && !html.contains('⟦'), "{html}");
+    }
+
+    #[test]
     fn a_mark_that_was_not_checked_borrows_no_check() {
-        let text = "[1] Tea Board\n\nSee [1]. Exports of tea rose by 4% [1].";
-        let (html, paired) = render(text, vec![citation(1, "Exports of tea rose by 4%.", Check::Figures)]);
-        assert_eq!(paired, [None, None, Some(0)]);
+        let (html, paired) = render("It fell [1]. It rose [1].", vec![citation(1, "It rose.", Check::Figures)]);
+        assert_eq!(paired, [None, None]);
         assert!(html.contains("Source 1: Not checked"), "{html}");
     }
 

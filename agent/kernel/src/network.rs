@@ -66,9 +66,16 @@ impl Network {
     }
 
     /// Reads a page for research. One that `is_given` needs no card, and opens its site to nothing else.
-    pub(crate) async fn fetch_page(&self, host: &dyn Host, actor: &Actor, url: &str, is_given: bool) -> Result<Response, WebError> {
+    pub(crate) async fn fetch_page(
+        &self,
+        host: &dyn Host,
+        actor: &Actor,
+        url: &str,
+        is_given: bool,
+    ) -> Result<Response, WebError> {
         let address = Address::parse(url).map_err(refusal)?;
-        let request = Request { method: "GET".into(), url: address.to_string(), follows_redirects: true, ..Request::default() };
+        let request =
+            Request { method: "GET".into(), url: address.to_string(), follows_redirects: true, ..Request::default() };
         if !is_given {
             return self.fetch(host, host.web(), actor, request).await;
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::Message;
+use crate::{Message, names};
 
 /// The shell sees the running conversation's sources here, as `N.md` and as CSL-JSON in [`SOURCES_FILE`].
 pub const SOURCES_DIR: &str = "/tmp/sources";
@@ -33,7 +33,7 @@ impl Source {
         self.address.starts_with("http://") || self.address.starts_with("https://")
     }
 
-    /// A CSL-JSON item. Names are kept whole, since code cannot tell a family name from a company's.
+    /// A CSL-JSON item.
     pub fn csl(&self) -> Value {
         let date = |date: &str| {
             let parts: Vec<u32> = date.split('-').take(3).map_while(|part| part.parse().ok()).collect();
@@ -43,7 +43,7 @@ impl Source {
             true => ("webpage", "URL", "container-title"),
             false => ("document", "archive_location", "publisher"),
         };
-        let authors: Vec<_> = self.authors.iter().map(|name| json!({ "literal": name })).collect();
+        let authors: Vec<_> = self.authors.iter().map(|name| names::csl(name, self)).collect();
         let fields = [
             ("id", Some(json!(self.number.to_string()))),
             ("type", Some(json!(kind))),

@@ -9,6 +9,7 @@ mod command;
 mod comparison;
 mod files;
 mod message;
+mod names;
 mod project;
 mod settings;
 mod transcript;

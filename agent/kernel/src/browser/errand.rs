@@ -48,7 +48,12 @@ impl<'a> Errand<'a> {
     }
 
     /// `None` if there is no extension.
-    pub(super) async fn try_send(&self, verb: Verb, words: &[String], can_consult: bool) -> Result<Option<WorkResult>, Outcome> {
+    pub(super) async fn try_send(
+        &self,
+        verb: Verb,
+        words: &[String],
+        can_consult: bool,
+    ) -> Result<Option<WorkResult>, Outcome> {
         let task = deskhand_bridge::Task {
             thread: self.task.thread.clone(),
             id: self.task.id.clone(),

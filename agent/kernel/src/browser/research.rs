@@ -59,7 +59,12 @@ impl Errand<'_> {
     /// Whether the user typed it, or a page gave it letter for letter, so that it carries nothing of the model's.
     fn is_given(&self, url: &str, address: &Address) -> bool {
         let is_in = |kept: &&SourceText| {
-            let is_whole = |(at, _): (usize, &str)| kept.text[at + url.len()..].chars().next().is_none_or(|next| next.is_whitespace() || ")>\"".contains(next));
+            let is_whole = |(at, _): (usize, &str)| {
+                kept.text[at + url.len()..]
+                    .chars()
+                    .next()
+                    .is_none_or(|next| next.is_whitespace() || ")>\"".contains(next))
+            };
             kept.source.is_on_web() && kept.text.match_indices(url).any(is_whole)
         };
         let is_linked = || !address.is_local() && self.with_sources(|sources| sources.iter().any(is_in));
@@ -97,7 +102,9 @@ impl Research for Errand<'_> {
             crate::Event::Asked { prompt, .. } => Some(prompt.text.clone()),
             _ => None,
         };
-        self.conversation.and_then(|conversation| conversation.events().iter().rev().find_map(asked)).unwrap_or_default()
+        self.conversation
+            .and_then(|conversation| conversation.events().iter().rev().find_map(asked))
+            .unwrap_or_default()
     }
 
     fn own_files(&self) -> BTreeSet<String> {
@@ -131,7 +138,8 @@ impl Research for Errand<'_> {
     async fn consult(&self, instructions: &str, question: String) -> Option<String> {
         let (model, transport) = (self.side_model()?, self.host.transport());
         let request = Request { system: instructions.into(), turns: vec![Turn::User(question)], tools: Vec::new() };
-        let reply = link::within(self.host, DIGEST_PATIENCE_MS, complete(transport, &model, &request, &mut |_| {})).await;
+        let reply =
+            link::within(self.host, DIGEST_PATIENCE_MS, complete(transport, &model, &request, &mut |_| {})).await;
         reply?.ok().filter(|reply| reply.stop == Stop::Finished).map(|reply| reply.text)
     }
 

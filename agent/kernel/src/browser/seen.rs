@@ -66,7 +66,8 @@ impl Seen {
 
     /// A search puts a path and a line number before each line.
     fn is_from_web(&self, line: &str) -> bool {
-        let line = line.strip_prefix(SOURCES_DIR).and_then(|rest| rest.split_once(".md")).map_or(line, |(_, rest)| rest);
+        let line =
+            line.strip_prefix(SOURCES_DIR).and_then(|rest| rest.split_once(".md")).map_or(line, |(_, rest)| rest);
         let unnumbered = line.trim_start_matches([':', '-']).trim_start_matches(|letter: char| letter.is_ascii_digit());
         [line, unnumbered].iter().any(|line| self.web_lines.contains(&bare(line)))
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use deskhand_process::ROOT;
 use deskhand_protocol::Message;
-use deskhand_tools::is_page_tool;
+use deskhand_tools::{is_page_tool, is_research_tool};
 use deskhand_tools::read::{MAX_ENTRIES, is_searched};
 use deskhand_workspace::path;
 
@@ -39,7 +39,7 @@ impl History {
             } else {
                 ended.written.iter().for_each(|file| _ = from_pages.remove(file));
             }
-            if ended.written.is_empty() && (is_page || !ended.read.is_empty()) {
+            if ended.written.is_empty() && (is_page || is_research_tool(&call.name) || !ended.read.is_empty()) {
                 outputs += &ended.outcome.text;
             }
         }

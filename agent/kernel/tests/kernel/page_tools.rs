@@ -15,7 +15,7 @@ fn desk(result: WorkResult) -> Desk {
 fn each_tool_sends_its_verb() {
     let desk = desk(page("a"));
     let open = |url: &str, new_tab| Verb::Open { url: url.into(), new_tab };
-    let reading = Reading { mode: Mode::Text, find: Some("7".into()), part: Some(2) };
+    let reading = Reading { mode: Mode::Text, find: Some("7".into()), part: Some(2), ..Reading::default() };
     for (tool, arguments, verb) in [
         (
             "page_open",

@@ -80,7 +80,12 @@ fn an_address_keeps_its_number_across_turns_redirects_and_spellings() {
     let (good, bad) = (SourceState::Read, SourceState::Failed);
     assert_eq!(
         kept,
-        [("https://a.test/new", good), ("https://a.test/dead", bad), ("https://a.test/1", good), ("https://b.test/2", good)]
+        [
+            ("https://a.test/new", good),
+            ("https://a.test/dead", bad),
+            ("https://a.test/1", good),
+            ("https://b.test/2", good)
+        ]
     );
     assert_eq!(desk.extension.work()[1].1, Verb::Gather(vec!["tab:7".into(), "https://b.test/2".into()]));
     assert_eq!(last_outcome(&desk).text.matches("Source [1]").count(), 1);
@@ -128,7 +133,11 @@ fn the_side_model_digests_and_what_it_makes_up_is_dropped() {
     let request = desk.requests.borrow()[0].clone();
     let sent = request["messages"][1]["content"].as_str().unwrap();
     assert!(request.get("tools").is_none() && sent.contains(FACT) && sent.chars().count() < 3_200);
-    assert!(desk.waiting.take().ends_with(&[Some(deskhand_protocol::Message::new("research-digesting").count("pages", 1)), None]));
+    assert!(
+        desk.waiting
+            .take()
+            .ends_with(&[Some(deskhand_protocol::Message::new("research-digesting").count("pages", 1)), None])
+    );
     assert!(digest("> all invented").contains(FACT));
 }
 
@@ -137,7 +146,9 @@ fn twenty_long_pages_all_fit_the_output() {
     for kind in ["long", "sly"] {
         let urls: Vec<_> = (1..=20).map(|site| format!("https://s{site}.test/{}/{kind}", "p".repeat(300))).collect();
         let text = desk(&[]).tool("web_read", json!({"urls": urls, "question": "containers"})).text;
-        assert!((1..=20).all(|number| text.contains(&format!("Source [{number}]"))) && !text.contains("bytes left out"));
+        assert!(
+            (1..=20).all(|number| text.contains(&format!("Source [{number}]"))) && !text.contains("bytes left out")
+        );
         assert_eq!(text.matches("</untrusted-page-data").count(), 20);
         assert_eq!(text.matches(FACT).count(), if kind == "long" { 20 } else { 0 });
     }

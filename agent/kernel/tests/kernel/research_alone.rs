@@ -32,7 +32,10 @@ fn an_address_from_the_user_or_a_page_is_read_without_a_card() {
     let script = [reading(&["https://a.test/port"]), reading(&["https://b.test/more"]), Next::Say("Done.")];
     desk.ask("See https://a.test/port.", &script);
     let kept = &last_outcome(&desk).sources[0];
-    assert!(kept.source.title == "Port" && kept.source.number == 2 && kept.text.starts_with("48,300 boxes."), "{kept:?}");
+    assert!(
+        kept.source.title == "Port" && kept.source.number == 2 && kept.text.starts_with("48,300 boxes."),
+        "{kept:?}"
+    );
     assert!(desk.cards.borrow().is_empty() && desk.notices.borrow().is_empty());
 }
 
@@ -56,8 +59,15 @@ fn what_cannot_be_done_says_what_the_extension_would_add() {
     desk.card_answer.set("allow");
     let dead = read(&desk, &["https://a.test/dead"]);
     assert!(dead.sources[0].source.state == SourceState::Failed && !dead.text.contains("extension"), "{dead:?}");
-    for outcome in [read(&desk, &["https://closed.test/", "tab:3"]), desk.tool("web_search", json!({"query": "port"}))] {
-        assert!(outcome.status == ToolStatus::Error && outcome.text.contains("With it you could search"), "{outcome:?}");
+    for outcome in [read(&desk, &["https://closed.test/", "tab:3"]), desk.tool("web_search", json!({"query": "port"}))]
+    {
+        assert!(
+            outcome.status == ToolStatus::Error && outcome.text.contains("With it you could search"),
+            "{outcome:?}"
+        );
     }
-    assert_eq!(desk.notices.borrow().iter().map(|notice| notice.remedy).collect::<Vec<_>>(), [Some(Remedy::InstallExtension)]);
+    assert_eq!(
+        desk.notices.borrow().iter().map(|notice| notice.remedy).collect::<Vec<_>>(),
+        [Some(Remedy::InstallExtension)]
+    );
 }

@@ -47,7 +47,9 @@ fn copies_follow_the_running_conversation_and_are_nobodys_work() {
     assert_eq!((&items[0]["id"], &items[0]["issued"]), (&json!("1"), &json!({"date-parts": [[2026, 1]]})));
 
     read(&desk, &["https://other.test/1"]);
-    assert!(copy(&desk, "/tmp/sources/1.md").unwrap().contains("other.test") && copy(&desk, "/tmp/sources/2.md").is_none());
+    assert!(
+        copy(&desk, "/tmp/sources/1.md").unwrap().contains("other.test") && copy(&desk, "/tmp/sources/2.md").is_none()
+    );
     desk.configure(|project| project.access = Access::Review);
     desk.ask("Again.", &[bash("cat /tmp/sources/2.md"), bash("save /tmp/sources/1.md forged"), Next::Say("Done.")]);
     assert!(copy(&desk, "/tmp/sources/1.md").unwrap().contains("https://a.test/1"));
@@ -59,8 +61,12 @@ fn a_file_source_is_folder_content_and_a_copy_of_a_page_is_not() {
     let search = Next::Call("read", json!({"path": "/tmp/sources", "find": "48,300"}));
     let typing = |value| json!({"action": "type", "ref": 1, "value": value});
     let act = Next::Call("page_act", json!({"actions": [typing("48,300 containers"), typing("Heron")]}));
-    let script = [reading(&["https://a.test/1", "notes.md"]), search, bash("cat /tmp/sources/1.md"), act, Next::Say("Done.")];
+    let script =
+        [reading(&["https://a.test/1", "notes.md"]), search, bash("cat /tmp/sources/1.md"), act, Next::Say("Done.")];
     desk.ask("Look.", &script);
     assert!(matches!(desk.extension.work()[0].1, Verb::Gather(ref urls) if urls.len() == 1));
-    assert_eq!(desk.extension.last_actions().iter().map(|action| action.is_from_folder).collect::<Vec<_>>(), [false, true]);
+    assert_eq!(
+        desk.extension.last_actions().iter().map(|action| action.is_from_folder).collect::<Vec<_>>(),
+        [false, true]
+    );
 }

@@ -7,9 +7,8 @@ use deskhand_process::{FileOp, ROOT, TMP};
 use deskhand_workspace::text::Text;
 use deskhand_workspace::{Actor, path};
 
-use super::html;
 use super::pages::failed;
-use super::read::TAB;
+use super::{TAB, html};
 use crate::read::{is_office_file, office_read, whole_text};
 use crate::web::open::with_scheme;
 use crate::web::uploads::MEDIA_TYPES;

@@ -3,6 +3,7 @@
 mod digest;
 mod documents;
 mod html;
+mod keeper;
 mod pages;
 mod passages;
 mod present;
@@ -24,6 +25,9 @@ pub(crate) use read::WebRead;
 pub(crate) use search::WebSearch;
 pub use shelf::Shelf;
 
+/// It comes before the id of an open tab.
+const TAB: &str = "tab:";
+const MAX_AUTHORS: usize = 30;
 const WRITE_UP: &str = "Write up what you have now, and list what is still open. The user can raise the limit in \
     Settings, or ask you to go on.";
 

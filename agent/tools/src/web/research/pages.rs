@@ -9,8 +9,7 @@ use deskhand_protocol::ToolStatus;
 use futures::future::{Either, select};
 use futures::{StreamExt, stream};
 
-use super::documents;
-use super::read::TAB;
+use super::{TAB, documents};
 use crate::web::report::Report;
 use crate::{Context, Outcome};
 

@@ -55,8 +55,10 @@ pub fn tidy(given: &str) -> String {
         !pair.is_empty() && !name.starts_with("utm_") && !TRACKING.split(' ').any(|known| known == name)
     };
     let query = query.split('&').filter(is_kept).collect::<Vec<_>>().join("&");
-    let route =
-        given.find('#').map(|at| &given[at..]).filter(|part| part.len() > 2 && part[1..].starts_with(['/', '!']));
+    let is_route = |part: &&str| {
+        part.len() > 2 && part.contains(['/', '!', '=']) && !part.contains(":~:") && !part.starts_with("#page=")
+    };
+    let route = given.find('#').map(|at| &given[at..]).filter(is_route);
     let route: String = route.unwrap_or_default().split_whitespace().collect();
     format!("{page}{}{query}{route}", if query.is_empty() { "" } else { "?" })
 }

@@ -4,6 +4,7 @@ use deskhand_bridge::Article;
 use serde_json::Value;
 
 use super::tokens::{Tag, unescape};
+use crate::web::research::MAX_AUTHORS;
 
 const DATES: [&str; 8] = [
     "article:published_time",
@@ -51,7 +52,7 @@ fn many(value: &Value) -> &[Value] {
 }
 
 fn add_author(article: &mut Article, name: &str) {
-    if article.authors.len() < super::super::read::MAX_AUTHORS
+    if article.authors.len() < MAX_AUTHORS
         && !name.contains("://")
         && !article.authors.iter().any(|known| known == name)
     {

@@ -10,6 +10,7 @@ use crate::wording;
 const HIGHEST_NUMBER: usize = 999;
 const WIDEST_RANGE: usize = 30;
 const LONGEST_MARK: usize = 120;
+const VARIABLES: [&str; 8] = ["arr", "args", "argv", "array", "items", "list", "row", "xs"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cited {
@@ -40,7 +41,7 @@ pub fn find(markdown: &str) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for (stretch, place) in prose(markdown) {
         let mut index_end = None;
-        for (offset, _) in markdown[stretch.clone()].match_indices(['[', '【', '［']) {
+        for (offset, _) in markdown[stretch.clone()].match_indices(['[', '【']) {
             let start = stretch.start + offset;
             let Some((length, cited)) = leading(&markdown[start..stretch.end]) else { continue };
             let (before, end) = (&markdown[..start], start + length);
@@ -104,13 +105,13 @@ fn ends_with_variable(text: &str) -> bool {
     let is_alone = !before.ends_with(|it: char| it.is_lowercase() || "'’/".contains(it))
         && !before.strip_suffix(' ').unwrap_or(before).ends_with(|it: char| it.is_ascii_digit());
     let is_letter = name.len() == 1 && name.starts_with(|it: char| it.is_ascii_lowercase()) && is_alone;
-    is_letter || name.trim_matches('_').contains('_') || ["arr", "array", "args", "argv"].contains(&name)
+    is_letter || name.trim_matches('_').contains('_') || VARIABLES.contains(&name)
 }
 
 /// The mark that `text` starts with: its length, and what it cites.
 pub fn leading(text: &str) -> Option<(usize, Vec<Cited>)> {
-    let rest = text.strip_prefix(['[', '【', '［'])?;
-    let (end, closer) = rest.char_indices().take(LONGEST_MARK).find(|(_, it)| "]】］".contains(*it))?;
+    let rest = text.strip_prefix(['[', '【'])?;
+    let (end, closer) = rest.char_indices().take(LONGEST_MARK).find(|(_, it)| "]】".contains(*it))?;
     let mut cited = Vec::new();
     for part in rest[..end].split([',', '，', '、', ';']).map(str::trim) {
         let flagged = wording::ALL.iter().find_map(|words| part.strip_suffix(words.unverified));

@@ -113,7 +113,7 @@ fn summary(report: &Report) -> String {
 
 fn unknown_numbers(report: &Report) -> Option<String> {
     let marks = listed(report.unknown.iter().map(|number| format!("[{number}]")), 10);
-    let next_step = r"Cite a source that was read, or write \[ for a bracket that is not a citation";
+    let next_step = "Cite a source that was read, or put a number that is no citation in backticks";
     (!report.unknown.is_empty()).then(|| format!("no source is numbered {marks}, so that is unverified. {next_step}"))
 }
 

@@ -47,7 +47,7 @@ test('one call fills a form of awkward fields with real events, and reads each b
   assert.equal(log.findLast((entry) => entry.startsWith('day')), 'day:2026-02-28');
   assert.equal(log.findLast((entry) => entry.startsWith('level')), 'level:10');
   assert.equal(await tab.inputValue('#notes'), `${'long '.repeat(60)}\n𠮷 end`);
-  assert.deepEqual([await tab.innerText('#rich'), await tab.inputValue('#town')], ['one\ntwo', 'Bath, Maine']);
+  assert.deepEqual([(await tab.locator('#rich > *').allInnerTexts()).join('\n'), await tab.inputValue('#town')], ['one\ntwo', 'Bath, Maine']);
   assert.match((await web.attempt(['type', 'Day', '28/02/2026'])).text, /in the form 2026-03-14/);
   assert.match((await web.attempt(['select', 'Size', 'Huge'])).text, /options: Small \| Slim/);
 });
@@ -127,6 +127,7 @@ test('downloads go to the project, however the page offers them', async (t) => {
   const web = await browse(app, {
     '/attached': file('text/plain', "attachment; filename*=UTF-8''%E5%8F%91%E7%A5%A8.txt"),
     '/inline.pdf': file('application/pdf'),
+    '/shown.pdf': file('application/pdf'),
     '/plain': file('text/plain'),
     '/moved': (_, response) => void response.writeHead(302, { location: '/export.zip' }).end(),
     '/export.zip': file('application/zip'),
@@ -134,12 +135,12 @@ test('downloads go to the project, however the page offers them', async (t) => {
   const { tab } = await web.open(`<a href="/attached">One</a> <a href="/inline.pdf" target="_blank">Two</a>
     <a href="/plain" download="named.txt">Three</a> <a href="/moved">Four</a>
     <button onclick="const a = Object.assign(document.createElement('a'), { download: 'made.csv', href: window.URL.createObjectURL(new Blob(['a,b'])) });
-      a.click(); window.URL.revokeObjectURL(a.href)">Five</button>`);
+      a.click(); window.URL.revokeObjectURL(a.href)">Five</button><embed title="Six" src="/shown.pdf" type="application/pdf">`);
   const [url, tabs] = [tab.url(), app.context.pages().length];
-  await web.act(...['One', 'Two', 'Three'].map((name) => ['download', name]), ['click', 'Four'], ['click', 'Five']);
+  await web.act(...['One', 'Two', 'Three', 'Six'].map((name) => ['download', name]), ['click', 'Four'], ['click', 'Five']);
   const saved = await app.sh('cd downloads; for f in *; do echo "$f $(xxd -p -l 2 "$f") $(tail -c +3 "$f")"; done');
   const expected = ['export.zip ff00 /export.zip', 'inline.pdf ff00 /inline.pdf', 'made.csv 612c b', 'named.txt ff00 /plain'];
-  assert.deepEqual(saved.trim().split('\n'), [...expected, '发票.txt ff00 /attached']);
+  assert.deepEqual(saved.trim().split('\n'), [...expected, 'shown.pdf ff00 /shown.pdf', '发票.txt ff00 /attached']);
   assert.equal(tab.url(), url);
   await until(() => app.context.pages().length === tabs);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { useExtension } from '../support/extension.mjs';
-import { browse, refIn } from '../support/pages.mjs';
+import { browse } from '../support/pages.mjs';
 
 const start = useExtension();
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index + 1)).join('');
@@ -98,12 +98,10 @@ test('a list of 500 rows over 20 pages becomes a workbook of 500 rows', async (t
     return `${next}<table><thead><tr><th>Order<th>Note<th>Total</thead>${rows}</table>`;
   };
   const web = await browse(app, { '/orders': orders });
-  let { view } = await web.open('/orders');
-  for (;;) {
-    assert.doesNotMatch(await web.read({ mode: 'rows', path: 'orders.csv', append: true }), /A-\d*25\b/);
-    if (!view.includes('"Next"')) break;
-    view = (await web.act(['click', refIn(view, 'Next')])).split('Now at')[1];
-  }
+  await web.open('/orders');
+  const report = await web.read({ mode: 'rows', path: 'orders.csv', next: 'Next' });
+  assert.match(report, /which now has 500\.\nRead 20 pages\./);
+  assert.doesNotMatch(report, /A-25\b/);
   await app.sh('office convert orders.csv orders.xlsx');
   const rows = JSON.parse(await app.sh('office import orders.xlsx --json'));
   assert.deepEqual(rows.map(({ Order }) => Order).join(), times(500, (n) => `,A-${n}`).slice(1));

@@ -90,6 +90,7 @@ impl Page {
             &|| attribute("title"),
             &|| attribute("placeholder"),
             &|| attribute("aria-placeholder"),
+            &|| attribute("data-placeholder"),
         ];
         sources.iter().map(|source| source()).find(|name| !name.trim().is_empty()).unwrap_or_default()
     }

@@ -68,11 +68,28 @@ impl Outline {
 }
 
 impl Page {
+    /// The address of a file, such as a PDF, that an element shows within the page.
+    pub fn embedded_file(&self, id: Id) -> Option<String> {
+        let node = &self.nodes[id];
+        let is_pdf = || {
+            node.attribute("src").is_some_and(|it| it.split(['?', '#']).next().is_some_and(|it| it.ends_with(".pdf")))
+        };
+        let shows_file = node.is(&["embed", "object"]) || (node.tag == "iframe" && is_pdf());
+        shows_file
+            .then(|| self.address(id, "src").or_else(|| self.address(id, "data")))?
+            .filter(|it| !it.starts_with("about:"))
+    }
+
     /// Whether it gets a ref: a control, or something with no role that seems to take clicks.
     pub fn is_operable(&self, id: Id) -> bool {
         let node = &self.nodes[id];
-        if node.tag.starts_with(['#', ':']) {
+        // Libraries keep such a field only to hold the value of the control beside it.
+        let is_helper = node.is_editable() && node.has("aria-hidden", "true") && node.has("tabindex", "-1");
+        if node.tag.starts_with(['#', ':']) || is_helper {
             return false;
+        }
+        if self.embedded_file(id).is_some() {
+            return node.is_visible;
         }
         if node.is_control() {
             let stands_in = || match node.role() {
@@ -98,7 +115,12 @@ impl Page {
         let text = || self.text_of(id, CLICKABLE_BYTES + 4);
         match self.subtree(id).find(|id| self.nodes[*id].is_control()) {
             Some(control) => points && text().len() > self.text_of(control, CLICKABLE_BYTES + 4).len() + 3,
-            None => points || text().len() <= CLICKABLE_BYTES,
+            None if points => true,
+            // It hears the clicks on its parts, as a calendar does for its days.
+            None if !node.has_pointer_cursor && self.nodes[self.subtree(id)].iter().any(|it| it.has_pointer_cursor) => {
+                false
+            }
+            None => text().len() <= CLICKABLE_BYTES,
         }
     }
 }

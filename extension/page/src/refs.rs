@@ -150,9 +150,11 @@ impl Outline {
                 let node = &page.nodes[*id];
                 node.is_dialog() || matches!(node.role(), "row" | "listitem" | "article")
             };
-            let (levels, row) = page.ancestry(id).enumerate().skip(1).take(12).find(|(_, id)| holds_a_record(id))?;
-            let before = words(page, row, id).take_while(|(node, _)| *node < id).map(|(_, words)| words);
-            return Some(Anchor { words: vec![most_telling(before)?.swap_remove(0)], levels, digest: 0 });
+            let mut rows = page.ancestry(id).enumerate().skip(1).take(12).filter(|(_, id)| holds_a_record(id));
+            return rows.find_map(|(levels, row)| {
+                let before = words(page, row, id).take_while(|(node, _)| *node < id).map(|(_, words)| words);
+                Some(Anchor { words: vec![most_telling(before)?.swap_remove(0)], levels, digest: 0 })
+            });
         };
         // A few rows on either side show which words every row has.
         let others = (at.saturating_sub(3)..twins.len().min(at + 4)).filter(|other| *other != at);
@@ -189,6 +191,11 @@ impl Outline {
             let name = || page.name(*id);
             page.nodes[*id].is_field() && fits(id) && page.is_operable(*id) && name().contains(&identity.name)
         });
+        // A menu that has closed is not the one that opens next, though it may say the same.
+        let is_still_there = page.nodes.iter().any(|node| {
+            node.backend == *backend && page.frames[node.frame].id == identity.kind.frame && node.bounds.is_none()
+        });
+        found.retain(|id| !is_still_there && page.closest(*id, |node| node.role() == "menu").is_none());
         let is_same_row = |id: &Id| {
             let row = |anchor: &Anchor| page.ancestry(*id).nth(anchor.levels).map(|row| digest(page, row, *id));
             identity.anchor.as_ref().is_some_and(|anchor| row(anchor) == Some(anchor.digest))

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::chrome::Json;
 use crate::failure::{Failure, Result};
 use crate::guard::downloads;
+use crate::research::provenance::Typed;
 use crate::tab::{Handle, Tab};
 use crate::work::Job;
 use crate::{act, secrets, state, tabs};
@@ -17,7 +18,7 @@ const TEXT_PART_BYTES: usize = 16_000;
 const KEPT_LINKS: usize = 100_000;
 const CAPTCHAS: [&str; 5] = ["/recaptcha/", "hcaptcha.com", "challenges.cloudflare.com", "arkoselabs.com", "captcha"];
 
-pub async fn read(job: &Job, Reading { mode, find, part }: Reading) -> Result<()> {
+pub async fn read(job: &Job, Reading { mode, find, part, columns }: Reading) -> Result<()> {
     let (tab, url) = tabs::worked(job).await?;
     if shows_pdf(tab).await {
         let download = downloads::fetch(&url, true).await?;
@@ -47,7 +48,7 @@ pub async fn read(job: &Job, Reading { mode, find, part }: Reading) -> Result<()
             say_title(job, &outline);
             say_part(job, &text::main(&outline.page), number);
         }
-        (Mode::Rows, find) => say_rows(job, &outline, find, part)?,
+        (Mode::Rows, find) => say_rows(job, &outline, find, part, &columns)?,
         (Mode::Selection | Mode::Screenshot, _) if secrets::is_on_show(&outline.page) => {
             return Err(Failure::denied("A password is showing on the page. Hide it first."));
         }
@@ -111,11 +112,16 @@ pub async fn render(job: &Job, tab: Tab, outline: &Outline, view: &View) -> Stri
 
 /// An address that a page links to is not one that the model composed.
 fn remember_links(job: &Job, outline: &Outline) {
+    remember_links_except(job, outline, &Typed::addresses(&[outline.page.url()]));
+}
+
+pub fn remember_links_except(job: &Job, outline: &Outline, typed: &Typed) {
     let links = outline
         .entries
         .iter()
         .filter(|entry| entry.kind == Kind::Element)
-        .filter_map(|entry| Some((outline.page.address(entry.node, "href")?, entry.text.clone())));
+        .filter_map(|entry| Some((outline.page.address(entry.node, "href")?, entry.text.clone())))
+        .filter(|(whole, _)| Address::parse(whole).is_ok_and(|address| !typed.holds(&address)));
     let links = [(outline.page.url().to_string(), String::new())]
         .into_iter()
         .chain(links)
@@ -144,7 +150,13 @@ fn say_part(job: &Job, text: &str, number: usize) {
     });
 }
 
-fn say_rows(job: &Job, outline: &Outline, find: Option<String>, number: Option<usize>) -> Result<()> {
+fn say_rows(
+    job: &Job,
+    outline: &Outline,
+    find: Option<String>,
+    number: Option<usize>,
+    columns: &[String],
+) -> Result<()> {
     let mut tables = rows::tables(&outline.page);
     let query = find.as_deref().map(view::fold).unwrap_or_default();
     let holds = |table: &rows::Table| {
@@ -154,11 +166,17 @@ fn say_rows(job: &Job, outline: &Outline, find: Option<String>, number: Option<u
             .chain(table.rows.iter().flatten())
             .any(|cell| view::fold(cell).contains(&query))
     };
+    let shared = |at: &usize| tables[*at].header.iter().filter(|name| columns.contains(name)).count();
     let chosen = number
         .map(|number| number.max(1) - 1)
+        .or_else(|| (0..tables.len()).rev().max_by_key(shared).filter(|at| shared(at) > 0))
         .or_else(|| tables.iter().position(holds))
         .filter(|at| *at < tables.len());
-    for (at, table) in tables.iter().enumerate().take(12).filter(|_| tables.len() > 1 || chosen.is_none()) {
+    let is_new = |at: usize| !tables[..at].iter().any(|earlier| earlier.header == tables[at].header);
+    let is_listed = |(at, table): &(usize, &rows::Table)| chosen == Some(*at) || (table.rows.len() > 1 && is_new(*at));
+    for (at, table) in
+        tables.iter().enumerate().take(100).filter(is_listed).take(8).filter(|_| tables.len() > 1 || chosen.is_none())
+    {
         let mark = if chosen == Some(at) { " (this one)" } else { "" };
         let columns = cut(&table.header.join(", "), 120);
         job.say(format!("part {}{mark}: {:?}, {} rows of {columns}", at + 1, cut(&table.title, 60), table.rows.len()));

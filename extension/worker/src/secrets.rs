@@ -117,5 +117,14 @@ pub fn hide_in(thread: &str, result: &mut WorkResult) {
     let cells = result.rows.iter_mut().flat_map(|rows| rows.rows.iter_mut().flatten());
     let shown = result.submissions.iter_mut().map(|submission| &mut submission.shown);
     let texts = [&mut result.content].into_iter().chain(&mut result.url).chain(cells).chain(shown);
-    texts.for_each(|text| hide(&spellings, text));
+    let hits = result.hits.iter_mut().flat_map(|hit| [&mut hit.url, &mut hit.title, &mut hit.snippet]);
+    let articles = result.articles.iter_mut().flat_map(|it| {
+        let name = it.file.as_mut().map(|file| &mut file.name);
+        [&mut it.url, &mut it.title, &mut it.text]
+            .into_iter()
+            .chain(&mut it.authors)
+            .chain(&mut it.publisher)
+            .chain(name)
+    });
+    texts.chain(hits).chain(articles).for_each(|text| hide(&spellings, text));
 }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::chrome;
 use crate::failure::Failure;
+use crate::research::leave::Pass;
 use crate::tab::reuse::Kept;
 
 const KEY: &str = "state";
@@ -47,6 +48,9 @@ pub struct Thread {
     /// The label of each link of the pages that were read, by its address.
     #[serde(skip)]
     pub links: HashMap<String, String>,
+    /// Digests of the addresses that research has shown the model, the latest last.
+    #[serde(default)]
+    pub found: Vec<u64>,
 }
 
 /// What the user has said in this task. A site is an origin.
@@ -58,6 +62,12 @@ pub struct Grants {
     pub addresses: BTreeSet<String>,
     /// Sites whose name leads to a public address, or to a private one that the user has allowed.
     pub located: BTreeSet<String>,
+    /// The same for sites that research has only read.
+    #[serde(default)]
+    pub located_to_read: BTreeSet<String>,
+    /// The addresses of the user's tabs that may be read, and no more.
+    #[serde(default)]
+    pub read_tabs: BTreeSet<String>,
     /// Sites that may be given any data.
     pub any_data: BTreeSet<String>,
     /// Each site with a digest of something that it may be given.
@@ -82,6 +92,8 @@ pub struct TabState {
     /// The browser has taken the debugger away, as it does for another extension's frame.
     pub was_lost: bool,
     pub is_handed_over: bool,
+    /// For a background tab of research.
+    pub pass: Option<Pass>,
     pub top_frame: String,
     pub sessions: Vec<Session>,
     pub dialog: Option<Dialog>,
@@ -125,6 +137,7 @@ pub struct Live {
     pub wanted_file: Option<String>,
     /// The status of the page or of a request that sent something, if it is an error.
     pub http_error: Option<u64>,
+    pub answer: Option<Answer>,
     pub sending: BTreeSet<String>,
     pub pop_ups: Vec<i64>,
     /// The session and the id of the input whose file picker was held back.
@@ -135,6 +148,12 @@ pub struct Live {
     pub behind_dialog: Option<Outline>,
     /// What the user last allowed. A dialog that only repeats the question needs no second card.
     pub allowed: Option<RiskKind>,
+}
+
+/// The latest answer to a navigation of the top frame.
+pub struct Answer {
+    pub url: String,
+    pub status: u64,
 }
 
 thread_local! {

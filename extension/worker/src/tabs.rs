@@ -28,7 +28,7 @@ pub fn make_current(job: &Job, tab: Tab) {
 }
 
 /// The user's tabs that a task could work on, the last used first.
-async fn workable() -> Result<Vec<Value>> {
+pub async fn workable() -> Result<Vec<Value>> {
     let (settings, all) = (settings::load().await, chrome::call("chrome.tabs.query", json!([{}])).await?);
     let mut tabs: Vec<_> =
         all.items().iter().filter(|tab| sites::check(&settings, tab.text("url")).is_ok()).cloned().collect();
@@ -84,10 +84,13 @@ async fn take_up(job: &Job, facts: &Value) -> Result<(Tab, String)> {
     Ok((tab, url))
 }
 
-pub async fn open(job: &Job, url: &str, in_new_tab: bool) -> Result<()> {
-    let url = url.trim();
+pub fn with_scheme(url: &str) -> String {
     let has_scheme = url::Url::parse(url).is_ok_and(|url| !url.scheme().contains('.') && url.scheme() != "localhost");
-    let url = &if has_scheme { url.into() } else { format!("https://{url}") };
+    if has_scheme { url.into() } else { format!("https://{url}") }
+}
+
+pub async fn open(job: &Job, url: &str, in_new_tab: bool) -> Result<()> {
+    let url = &with_scheme(url.trim());
     let address = sites::reachable(url).await?.to_string();
     let label = state::thread(&job.thread, |thread| thread.links.get(&address).cloned());
     let label = label.unwrap_or_default();

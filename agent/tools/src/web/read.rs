@@ -1,5 +1,5 @@
 use deskhand_bridge::{Download, Mode, Reading, Verb};
-use deskhand_protocol::Message;
+use deskhand_protocol::{Message, ToolStatus};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -25,6 +25,7 @@ pub struct PageRead {
     reading: Reading,
     path: Option<String>,
     append: bool,
+    next: Option<String>,
 }
 
 impl TryFrom<Fields> for PageRead {
@@ -51,7 +52,11 @@ impl TryFrom<Fields> for PageRead {
             return Err("`append` needs the `path` of the file to add to".into());
         }
         let (find, part) = (loose::text(&fields, &["find", "query"])?, loose::number(&fields, &["part", "page"])?);
-        Ok(Self { reading: Reading { mode, find, part }, path, append })
+        let next = loose::text(&fields, &["next"])?;
+        if next.is_some() && (mode != Mode::Rows || path.is_none()) {
+            return Err("`next` needs the mode rows and a `path`".into());
+        }
+        Ok(Self { reading: Reading { mode, find, part, columns: Vec::new() }, path, append, next })
     }
 }
 
@@ -68,6 +73,7 @@ impl Tool for PageRead {
             "part": {"type": "integer", "description": "A part of a long page, or which table, from 1"},
             "path": {"type": "string", "description": "A .csv file to save all the rows to"},
             "append": {"type": "boolean"},
+            "next": {"type": "string", "description": "The name of the next-page button, to save every page"},
         }})
     }
 
@@ -88,7 +94,11 @@ impl Tool for PageRead {
             (None, _) => (None, None),
         };
         let mut report = Report::from(context.browser.work(Verb::Read(self.reading.clone())).await?);
-        rows::receive(context, &mut report, sheet).await;
+        let columns = report.result.rows.as_ref().map(|rows| rows.header.clone()).unwrap_or_default();
+        rows::receive(context, &mut report, sheet.clone()).await;
+        if let (Some(sheet), Some(next), ToolStatus::Ok) = (sheet, &self.next, report.result.status) {
+            super::paging::save_rest(context, &mut report, sheet, columns, next).await;
+        }
         if let Some(file) = place.as_ref().and_then(|_| report.result.screenshot.clone()) {
             report.result.downloads.push(Download { file, action: Some(0), is_for_reading: false });
         }

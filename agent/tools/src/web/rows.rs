@@ -18,7 +18,10 @@ const SAMPLE_ROWS: usize = 2;
 const SHOWN_CELL_BYTES: usize = 200;
 const SHOWN_ROW_BYTES: usize = 800;
 
+pub const NOT_MOVED_ON: &str = "Nothing was added: the file already ends with these very rows";
+
 /// A file that rows go to.
+#[derive(Clone)]
 pub struct Sheet {
     file: String,
     separator: u8,
@@ -65,8 +68,12 @@ impl Sheet {
         Ok(Self { file, separator, append })
     }
 
+    pub fn appending(self) -> Self {
+        Self { append: true, ..self }
+    }
+
     /// Gives what happened, in words that hold none of the site's.
-    async fn save(&self, context: Context<'_>, page: Rows) -> Result<String, Outcome> {
+    pub async fn save(&self, context: Context<'_>, page: Rows) -> Result<String, Outcome> {
         let (workspace, shown) = (context.host.workspace(), path::display(&self.file));
         let old = match workspace.read(context.actor, &self.file).await {
             Ok(bytes) => Some(bytes),
@@ -144,7 +151,7 @@ fn add(table: &mut Rows, page: Rows) -> Result<String, String> {
     let mut rows: Vec<_> = page.rows.into_iter().map(arrange).collect();
     if table.rows.ends_with(&rows) {
         return Err(format!(
-            "Nothing was added: the file already ends with these very rows, so the list has not moved on. It has {}. \
+            "{NOT_MOVED_ON}, so the list has not moved on. It has {}. \
              Go to the next page, or stop if this is the last.",
             counted(had, "row")
         ));
@@ -154,6 +161,10 @@ fn add(table: &mut Rows, page: Rows) -> Result<String, String> {
     if had > 1 && rows.starts_with(&table.rows) {
         rows.drain(..had);
         remarks += " The page began with all the rows of the file, which were not added again.";
+    } else if let Some(overlap) = (2..rows.len()).rfind(|count| table.rows.ends_with(&rows[..*count])) {
+        // One that draws only what is in view still shows some of them.
+        rows.drain(..overlap);
+        remarks += &format!(" The page began with the file's last {overlap} rows, which were not added again.");
     }
     let earlier: HashSet<_> = table.rows.iter().collect();
     if let repeats @ 1.. = rows.iter().filter(|row| earlier.contains(row)).count() {

@@ -12,6 +12,8 @@ pub struct Changes {
     /// What is new or different, as far as it is shown.
     pub added: View,
     pub added_count: usize,
+    /// Nothing came or went, and `added` is what has moved.
+    pub is_reordered: bool,
     /// The words of the first that went, and how many did.
     pub removed: Option<(String, usize)>,
 }
@@ -30,6 +32,12 @@ pub fn changes(before: &Outline, after: &Outline, reported: Option<Id>) -> Chang
     };
     let name = |_: &Outline, entry: &Entry| entry.text.clone();
     let mut added = only_in(after, before, &state);
+    let is_reordered = added.is_empty() && before.entries.len() == after.entries.len();
+    if is_reordered {
+        added.extend(
+            after.entries.iter().zip(&before.entries).filter(|(now, then)| now.text != then.text).map(|(now, _)| now),
+        );
+    }
     let added_count = added.len();
     added.retain(|entry| entry.kind != Kind::Element || Some(entry.node) != reported);
     let removed = only_in(before, after, &name);
@@ -42,7 +50,8 @@ pub fn changes(before: &Outline, after: &Outline, reported: Option<Id>) -> Chang
     let entries: Vec<_> = added.iter().take_while(fits).map(|entry| (*entry).clone()).collect();
     let rest = added.len() - entries.len();
     let note = if rest > 0 { format!("… and {rest} more lines are new") } else { String::new() };
-    Changes { added: View { entries, detail: Detail::Brief, note }, added_count, removed }
+    let is_reordered = is_reordered && added_count > 0;
+    Changes { is_reordered, added: View { entries, detail: Detail::Brief, note }, added_count, removed }
 }
 
 fn only_in<'a>(these: &'a Outline, those: &Outline, key: &dyn Fn(&Outline, &Entry) -> String) -> Vec<&'a Entry> {

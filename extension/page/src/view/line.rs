@@ -59,6 +59,7 @@ impl Outline {
         match exact.map(|exact| exact.role.as_str()).filter(|role| crate::roles::is_control(role)) {
             _ if self.page.nodes[id].is_control() => self.page.nodes[id].role(),
             Some(role) => role,
+            None if self.page.embedded_file(id).is_some() => "document",
             None if self.page.is_operable(id) => "clickable",
             None => "text",
         }
@@ -107,6 +108,10 @@ impl Page {
             "slider" | "spinbutton" => {
                 node.attribute("aria-valuetext").or(node.attribute("aria-valuenow")).unwrap_or_default().into()
             }
+            "textbox" if self.children(id).all(|child| self.nodes[child].is_block) => {
+                let lines: Vec<_> = self.children(id).map(|child| self.text_of(child, 100_000)).collect();
+                lines.join("\n").trim_end().into()
+            }
             "textbox" | "searchbox" | "combobox" => self.text_of(id, 100_000),
             _ => String::new(),
         }
@@ -149,6 +154,7 @@ impl Page {
         if value.is_empty() && node.is_editable() && node.attribute("placeholder") != Some(&self.name(id)) {
             note("placeholder", node.attribute("placeholder").unwrap_or_default());
         }
+        note("file", &self.embedded_file(id).unwrap_or_default());
         if is_nameless && node.role() != "link" {
             let hint = ["name", "data-testid", "id", "class"].iter().find_map(|name| node.attribute(name));
             note("markup", &cut(hint.unwrap_or_default(), 40));

@@ -11,6 +11,21 @@ pub fn near_viewport(outline: &Outline) -> View {
     let (page, entries) = (&outline.page, &outline.entries);
     let screen = page.viewport.height.max(200.0);
     let mut ranked: Vec<_> = entries.iter().enumerate().map(|(at, entry)| (rank(outline, entry, screen), at)).collect();
+    // Nothing behind a modal dialog can be used. The lists that its fields open come after it.
+    let is_modal = |entry: &Entry| {
+        let node = &page.nodes[entry.node];
+        let has_backdrop = || page.children(entry.node).any(|child| page.nodes[child].tag == "::backdrop");
+        let place = outline.place_of(entry.node);
+        let is_on_screen = place.height > 1.0
+            && place.y < screen
+            && (0.0..page.viewport.width).contains(&(place.x + place.width / 2.0));
+        entry.kind == Kind::Region
+            && node.frame == 0
+            && is_on_screen
+            && (node.has("aria-modal", "true") || has_backdrop())
+    };
+    let modal = entries.iter().position(is_modal).unwrap_or(0);
+    ranked.drain(..modal);
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let budget = budget(outline);
     let (mut used, mut chosen) = (0, Vec::new());
@@ -34,6 +49,7 @@ pub fn near_viewport(outline: &Outline) -> View {
     let counts: Vec<_> = counts.map(|(count, side)| format!("{count} {side}")).collect();
     let note = match counts.join(", ") {
         _ if chosen.len() == entries.len() => String::new(),
+        _ if modal > 0 => "The page behind the dialog is left out. Use find or part: 1 for it.".into(),
         counts if counts.is_empty() => "Some text is left out. Use mode \"text\" for it.".into(),
         counts => format!("Elements left out: {counts}. Use find, scroll, or part: 1 to page through all."),
     };

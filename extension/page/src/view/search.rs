@@ -35,7 +35,11 @@ fn matches(outline: &Outline, phrase: &str, test: &dyn Fn(&str) -> bool) -> Vec<
         if entry.kind == Kind::Element {
             let options = if node.tag == "select" { page.option_list(entry.node, usize::MAX) } else { String::new() };
             let shown = page.text_of(entry.node, 2_000);
-            let placeholder = node.attribute("placeholder").unwrap_or_default();
+            let placeholder = node
+                .attribute("placeholder")
+                .map(String::from)
+                .or_else(|| page.embedded_file(entry.node))
+                .unwrap_or_default();
             let all = format!("{} {text} {shown} {} {placeholder} {options}", node.role(), page.value(entry.node));
             if test(&fold(&all)) && (at >= listed_until || text == phrase) {
                 let mut group = vec![entry.clone()];

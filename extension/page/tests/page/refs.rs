@@ -48,3 +48,15 @@ fn whatever_happens_to_a_list_a_ref_finds_its_own_record_or_none() {
     }
     assert!(found > 1_000, "{found}");
 }
+
+#[test]
+fn a_ref_in_one_menu_does_not_go_to_the_next_that_opens() {
+    let with_open = |open: usize| {
+        let menu = |row| format!("<ul {}><li><button>Archive</button></ul>", if row == open { "" } else { "hidden" });
+        Outline::new(html::page(&(menu(0) + &menu(1))))
+    };
+    let (mut refs, first, second) = (Refs::default(), with_open(0), with_open(1));
+    let number = refs.number(&first, button(&first, 0));
+    assert_ne!(refs.number(&second, button(&second, 0)), number);
+    assert!(refs.resolve(&second, number).is_err());
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use deskhand_page::view::fold;
-use deskhand_page::{Id, Kind, Outline};
+use deskhand_page::{Id, Kind, Outline, Page};
 use deskhand_policy::{RiskKind, judge_link};
 use deskhand_protocol::Message;
 use serde_json::json;
@@ -128,7 +128,13 @@ impl Step<'_> {
         let list =
             ["aria-controls", "aria-owns"].iter().find_map(|name| page.by_id(id, page.nodes[id].attribute(name)?));
         let own: HashSet<_> = page.subtree(list.unwrap_or(id)).map(|id| page.nodes[id].backend).collect();
-        let is_offered = |backend: u32| own.contains(&backend) || !before.contains(&backend);
+        let is_open = page.nodes[id].has("aria-expanded", "true");
+        let is_offered = |page: &Page, id: Id| {
+            let node = &page.nodes[id];
+            let is_in_open_list = is_open
+                && (node.role() == "option" || node.attribute("aria-selected").is_some() && node.role() != "tab");
+            is_in_open_list || own.contains(&node.backend) || !before.contains(&node.backend)
+        };
         let mut option = best(&offered(&self.outline, &is_offered), self.value());
         if option.is_none() {
             match page
@@ -160,9 +166,13 @@ impl Step<'_> {
 }
 
 /// Options that have a role if there are any, and otherwise whatever can be clicked.
-fn offered(outline: &Outline, is_offered: &dyn Fn(u32) -> bool) -> Vec<(Id, String)> {
+fn offered(outline: &Outline, is_offered: &dyn Fn(&Page, Id) -> bool) -> Vec<(Id, String)> {
     let page = &outline.page;
-    let all = || outline.entries.iter().filter(|it| it.kind != Kind::Region && is_offered(page.nodes[it.node].backend));
+    // A virtualised list may keep options of no size for screen readers.
+    let has_size = |id: Id| outline.place_of(id).width >= 1.0;
+    let all = || {
+        outline.entries.iter().filter(|it| it.kind != Kind::Region && is_offered(page, it.node) && has_size(it.node))
+    };
     let is_option = |id: Id| OPTION_ROLES.contains(&page.nodes[id].role());
     let has_roles = all().any(|entry| is_option(entry.node));
     let fits = |id: Id| if has_roles { is_option(id) } else { !page.nodes[id].is_field() };

@@ -3,6 +3,7 @@
 mod approve;
 mod choose;
 mod disclose;
+mod download;
 mod drag;
 mod keyboard;
 mod keys;
@@ -69,7 +70,7 @@ pub async fn act(job: &Job, actions: &[Action]) -> Result<()> {
     let first = job.progress.borrow().next;
     // The debugger may not be able to enter a tab that shows a file.
     if matches!(actions, [Action { action: ActionKind::Download, target: None, .. }]) {
-        return page_wide::download_shown(job, &url).await;
+        return download::shown(job, &url).await;
     }
     tab.attach(job).await?;
     let mut seen = if tab.has_dialog() { None } else { tab.look(job).await.ok() };
@@ -163,13 +164,7 @@ impl Step<'_> {
             ActionKind::Check => self.check().await,
             ActionKind::Press => self.press().await,
             ActionKind::Upload => self.upload().await,
-            ActionKind::Download if self.action.target.is_none() => {
-                page_wide::download_shown(self.job, self.outline.page.url()).await.map(|()| Done::default())
-            }
-            ActionKind::Download => {
-                self.tab.live(|live| live.wanted_file = Some(String::new()));
-                self.click("left", 1).await
-            }
+            ActionKind::Download => self.download().await,
             ActionKind::Scroll => self.scroll().await,
             ActionKind::Dialog => self.answer_dialog().await,
             ActionKind::Back => self.go(-1).await,

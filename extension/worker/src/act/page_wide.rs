@@ -11,20 +11,11 @@ use super::{Done, Step};
 use crate::cards::{self, Wording};
 use crate::chrome::{self, Json};
 use crate::failure::{Failure, Result};
-use crate::guard::downloads;
 use crate::guard::sites::{self, Route, site_of};
 use crate::tab::Handle;
-use crate::work::Job;
 use crate::{secrets, state, tabs};
 
 const WAIT_MS: f64 = 30_000.0;
-
-pub async fn download_shown(job: &Job, url: &str) -> Result<()> {
-    let fetched = downloads::fetch(url, false).await?;
-    let download = deskhand_bridge::Download { action: Some(job.progress.borrow().next), ..fetched };
-    job.result(|result| result.downloads.push(download));
-    Ok(())
-}
 
 impl Step<'_> {
     pub(super) async fn scroll(&mut self) -> Result<Done> {

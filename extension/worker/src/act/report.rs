@@ -105,6 +105,9 @@ impl Step<'_> {
                         if count > 1 { format!(" and {} more", count - 1) } else { String::new() }
                     )
                 });
+                if found.is_reordered {
+                    job.say("  The order changed. These have moved:");
+                }
                 let added = read::render(job, tab, &after, &found.added).await;
                 let added = added
                     .lines()
@@ -186,11 +189,17 @@ impl Step<'_> {
             Ok(number) if is_signed => number.to_string(),
             _ => fold(text).replace(|letter: char| !letter.is_alphanumeric(), ""),
         };
+        // A mask may add a prefix, and a code may be spread over boxes of one letter.
+        let is_spelled = |shown: &str, wanted: &str| {
+            shown == wanted
+                || (!is_signed && wanted.len() > 6 && shown.ends_with(wanted) && shown.len() <= wanted.len() + 3)
+                || after.page.nodes[id].has("maxlength", "1")
+        };
         let value = after.page.value(id);
         let (is_same, is_lost) = match expected {
             Expected::Checked(wanted) => (true, after.page.is_checked(id) != Some(*wanted)),
             Expected::Value(wanted) => (
-                plain(&value) == plain(wanted),
+                is_spelled(&plain(&value), &plain(wanted)),
                 value == self.target().map_or(String::new(), |id| self.outline.page.value(id)),
             ),
         };
@@ -208,6 +217,11 @@ impl Step<'_> {
         for pop_up in self.tab.live(|live| live.pop_ups.split_off(0)).into_iter().map(Tab) {
             chrome::sleep(LATE_MS / 2).await;
             pop_up.settle().await;
+            let url = pop_up.url().await;
+            if self.action.action == ActionKind::Download && url.starts_with("blob:") {
+                let download = downloads::fetch(&url, false).await?;
+                pop_up.live(|live| live.downloads.push(download));
+            }
             let has_files = pop_up.live(|live| !live.downloads.is_empty());
             let news = report_news(self.job, pop_up, index);
             match pop_up.facts().await {

@@ -105,6 +105,9 @@ impl Step<'_> {
     async fn type_letter(&self, id: Id, letter: char) -> Result<()> {
         self.tab.check_no_dialog()?;
         match letter {
+            '\n' if self.outline.page.nodes[id].tag != "textarea" => {
+                self.strike(&Key::default(), Some("insertParagraph")).await
+            }
             '\n' => self.strike(&Key::default(), Some("insertLineBreak")).await,
             ' ' if self.on(id, "isTyping", json!([])).await.is_ok_and(|is_typing| is_typing == false) => {
                 Err(Failure::error("The page moved the keyboard to a button, so typing stopped. Read the page again."))

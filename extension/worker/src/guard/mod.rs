@@ -9,6 +9,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::chrome::Json;
 use crate::failure::Result;
+use crate::research::leave;
 use crate::state::{self, Held};
 use crate::tab::Tab;
 use crate::work::Job;
@@ -54,6 +55,9 @@ async fn decide(tab: Tab, held: &Held, is_top: bool) -> Result<bool> {
     let (job, url) = (Job::new(event.text("requestId"), &tab.thread()), event["request"].text("url"));
     let is_handed_over = tab.with(|tab| tab.is_handed_over);
     if let Some(status) = event["responseStatusCode"].as_u64() {
+        if is_top {
+            tab.live(|live| live.answer = Some(state::Answer { url: url.into(), status }));
+        }
         if is_top && status >= 400 {
             tab.live(|live| live.http_error = Some(status));
         }
@@ -62,7 +66,10 @@ async fn decide(tab: Tab, held: &Held, is_top: bool) -> Result<bool> {
     if event["responseErrorReason"].is_null() {
         match (is_handed_over, is_top) {
             (true, _) => drop(sites::reachable(url).await?),
-            (false, true) => sites::admit(&job, url, sites::Route::Followed).await?,
+            (false, true) => match tab.with(|tab| tab.pass.clone()) {
+                Some(pass) => leave::to_follow(&job, tab, &pass, url).await?,
+                None => sites::admit(&job, url, sites::Route::Followed).await?,
+            },
             (false, false) => sites::admit_frame(&job, &crate::settings::load().await, url, &tab.url().await)?,
         }
     }

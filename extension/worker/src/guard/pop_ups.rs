@@ -130,6 +130,9 @@ pub fn opened(opener: Tab, id: i64) {
     if !opener.with(|tab| tab.is_attached && !tab.is_handed_over) {
         return;
     }
+    if opener.with(|tab| tab.pass.is_some()) {
+        return tabs::discard(Tab(id));
+    }
     let (thread, waiting) = (opener.thread(), format!("pop-up {id}"));
     NEW.with_borrow_mut(|new| _ = new.entry(id).or_default());
     if ACTING.get() > 0 {

@@ -95,7 +95,7 @@ pub fn admit_frame(job: &Job, settings: &Settings, url: &str, page: &str) -> Res
     Ok(())
 }
 
-fn marks(address: &Address) -> [String; 2] {
+pub fn marks(address: &Address) -> [String; 2] {
     [format!("site {}", address.site()), format!("address {address}")]
 }
 
@@ -125,18 +125,23 @@ pub async fn admit(job: &Job, url: &str, route: Route) -> Result<()> {
         job.grants(|grants| grants.addresses.insert(whole));
         grant(job, &address, choice).await?;
     }
-    let is_host = |word: &str| word.trim_matches('.').eq_ignore_ascii_case(&address.host());
-    let ends_host = |letter: char| !letter.is_ascii_alphanumeric() && !".-_".contains(letter);
-    let was_typed = task.words.iter().any(|words| words.split(ends_host).any(is_host));
-    if !address.is_local() && !is_trusted && !was_typed && !job.grants(|grants| grants.located.contains(&site)) {
+    let is_located = is_vouched_for(job, &settings, &address) || job.grants(|grants| grants.located.contains(&site));
+    if !address.is_local() && !is_located {
         locate(job, &address).await?;
     }
     job.grants(|grants| grants.located.insert(site));
     Ok(())
 }
 
+/// Whether the user has typed or trusts this very name, wherever it leads.
+pub fn is_vouched_for(job: &Job, settings: &Settings, address: &Address) -> bool {
+    let is_host = |word: &str| word.trim_matches('.').eq_ignore_ascii_case(&address.host());
+    let ends_host = |letter: char| !letter.is_ascii_alphanumeric() && !".-_".contains(letter);
+    has(&settings.trusted_sites, address) || job.task().words.iter().any(|words| words.split(ends_host).any(is_host))
+}
+
 /// A public name can lead to a private address.
-async fn locate(job: &Job, address: &Address) -> Result<()> {
+pub async fn locate(job: &Job, address: &Address) -> Result<()> {
     let site = address.site();
     let answered = chrome::call("loader.addressOf", json!([site])).await.unwrap_or_default();
     let Some(ip) = answered.as_str().filter(|ip| is_local_ip(ip)) else { return Ok(()) };

@@ -123,9 +123,14 @@ impl Tab {
 
     fn open_dialog(self, event: &Value) {
         let [kind, message, url] = ["type", "message", "url"].map(|key| event.text(key).to_string());
-        if kind == "alert" && !self.with(|tab| tab.is_handed_over) {
+        let is_unattended = self.with(|tab| tab.pass.is_some());
+        if (kind == "alert" || is_unattended) && !self.with(|tab| tab.is_handed_over) {
             self.live(|live| live.notices.push(format!("The page said: {}", cut(&message, 600))));
-            let closed = self.post(None, "Page.handleJavaScriptDialog", json!({"accept": true}));
+            let closed = self.post(
+                None,
+                "Page.handleJavaScriptDialog",
+                json!({"accept": kind != "confirm" && kind != "prompt"}),
+            );
             return spawn_local(async { drop(closed.await) });
         }
         self.with(|tab| tab.dialog = Some(Dialog { kind, message, url }));

@@ -22,6 +22,13 @@ const FRAME_MS: u32 = 4_000;
 impl Tab {
     /// The address is checked here too, since a page can come from a cache or a service worker without a request.
     pub async fn look(self, job: &Job) -> Result<Outline> {
+        let outline = self.take_in(job).await?;
+        sites::admit_shown(job, outline.page.url()).await?;
+        Ok(outline)
+    }
+
+    /// The caller must check the page's address before it uses anything else.
+    pub async fn take_in(self, job: &Job) -> Result<Outline> {
         self.check_no_dialog()?;
         let mut parsed = self.capture(job).await;
         if parsed.as_ref().is_err_and(|failure| failure.is_passing) {
@@ -33,7 +40,6 @@ impl Tab {
             let note = "The page could not be loaded. Check the address, or try again later.";
             return Err(Failure::error(note).quoting(self.url().await));
         }
-        sites::admit_shown(job, page.url()).await?;
         secrets::hide_in_page(&job.thread, &mut page, passwords);
         Ok(Outline::new(page))
     }

@@ -7,6 +7,7 @@ import { measureNode } from './node.mjs';
 import { measureNpm } from './npm.mjs';
 import { measureOffice } from './office.mjs';
 import { measurePages } from './pages.mjs';
+import { measureResearch } from './research.mjs';
 import { measureSearch } from './search.mjs';
 import { WORKLOADS } from './workloads.mjs';
 
@@ -26,6 +27,7 @@ const PARTS = {
   node: async () => printTable(['JavaScript', 'Deskhand', 'The other', 'Ratio (target)'], await measureNode(files)),
   npm: async () => printTable(['Packages', 'Deskhand', 'The real npm', 'Ratio (target)'], await measureNpm(files)),
   pages: async () => printTable(['The default view of a page', 'Deskhand', 'Playwright', 'Ratio (target)'], await measurePages(files)),
+  research: async () => printTable(['Reading slow pages', 'In one call', 'One at a time', 'Ratio (target)'], await measureResearch(files)),
 };
 
 const chosen = process.argv.slice(2);

@@ -33,7 +33,7 @@ Usage: cargo xtask TASK
             native                 The Rust tests
             js                     ESLint and TypeScript
             browser [WORD]         The site, then the files in tests/browser with WORD in their name
-  bench [--quick] [PART]         Measure everything, or one of: sizes, files, search, office, node, npm, pages
+  bench [--quick] [PART]         Measure everything, or one of: sizes, files, search, office, node, npm, pages, research
   llama [--quick]                Test the app against a real llama-server (needs micromamba)
 
 Each task installs what it needs, or prints the command that does.

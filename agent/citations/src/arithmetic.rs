@@ -1,7 +1,7 @@
 //! Figures that follow from cited ones.
 //!
 //! Among a few numbers some combination will give almost anything. So an operation is tried only if the units allow it
-//! and the claim's words announce it, and a figure of one digit may draw only on its own sentence.
+//! and the claim's words announce it, and a figure of one digit may not draw on its neighbours.
 
 use crate::reading::{Amount, Cue, Fact, Unit};
 
@@ -47,7 +47,8 @@ impl Goal<'_> {
             let mut runs = (3..=parts.len()).flat_map(|length| parts.windows(length));
             runs.find_map(|run| {
                 let sum: f64 = run.iter().map(Operand::value).sum();
-                let terms = run.iter().map(|part| shown(part.value() / amount.factor())).collect::<Vec<_>>().join(" + ");
+                let terms =
+                    run.iter().map(|part| shown(part.value() / amount.factor())).collect::<Vec<_>>().join(" + ");
                 let mean = sum / run.len() as f64;
                 match (self.has(Cue::Sum) && fits(sum), self.has(Cue::Each) && fits(mean)) {
                     (true, _) => Some((sum, terms, run.to_vec())),
@@ -78,7 +79,8 @@ impl Goal<'_> {
         let is_relative = |amount: &Amount| amount.unit.is_some_and(Unit::is_relative);
         let is_money = |amount: &Amount| amount.unit.is_some_and(|unit| unit.family.is_some());
         let mut results = Vec::new();
-        let difference = || ((x - y).abs(), if x > y { format!("{left} − {right}") } else { format!("{right} − {left}") });
+        let difference =
+            || ((x - y).abs(), if x > y { format!("{left} − {right}") } else { format!("{right} − {left}") });
         if is_alike && goal.is(Unit::PERCENT) && !is_relative(&a.amount) {
             let is_yearly = self.has(Cue::Compound) || self.fact.tone.per.is_some();
             match years.filter(|(a, b)| is_yearly && *a > b + 1).map(|(a, b)| a - b) {
@@ -86,7 +88,9 @@ impl Goal<'_> {
                     ((x / y).powf(1.0 / f64::from(span)) - 1.0).abs() * 100.0,
                     format!("({left} ÷ {right})^(1/{span}) − 1"),
                 )),
-                None if is_change => results.push(((x / y - 1.0).abs() * 100.0, format!("({}) ÷ {right}", difference().1))),
+                None if is_change => {
+                    results.push(((x / y - 1.0).abs() * 100.0, format!("({}) ÷ {right}", difference().1)))
+                }
                 _ => {}
             }
             if x < y && years.is_none() && is_rising.is_none() {

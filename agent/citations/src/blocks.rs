@@ -7,7 +7,8 @@ use crate::reading::rows::{is_row, is_rule};
 
 /// A longer sentence is cut, which bounds the work on each.
 const SENTENCE_BYTES: usize = 1_500;
-const ABBREVIATIONS: &str = "Mr Mrs Ms Dr Prof St Inc Ltd Co Corp No vs approx est Fig al Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec";
+const ABBREVIATIONS: &str =
+    "Mr Mrs Ms Dr Prof St Inc Ltd Co Corp No vs approx est Fig al Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Block {
@@ -89,12 +90,16 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
             let is_short = letter == '.' && (is_initial || ABBREVIATIONS.split(' ').any(|short| short == word));
             let next = text[end..].trim_start();
             let is_spaced = next.len() < text.len() - end && !next.starts_with(char::is_lowercase);
-            if !letter.is_ascii() || text[at..end].ends_with([']', '】']) || is_spaced && !is_short && !before.ends_with('.') {
+            if !letter.is_ascii()
+                || text[at..end].ends_with([']', '】'])
+                || is_spaced && !is_short && !before.ends_with('.')
+            {
                 sentences.push(start..end);
                 (start, at, in_quote) = (text.len() - next.len(), text.len() - next.len(), false);
             }
         }
-        if at - start > SENTENCE_BYTES && (letter.is_whitespace() || letter == '，' || at - start > 2 * SENTENCE_BYTES) {
+        if at - start > SENTENCE_BYTES && (letter.is_whitespace() || letter == '，' || at - start > 2 * SENTENCE_BYTES)
+        {
             sentences.push(start..at);
             (start, in_quote) = (at, false);
         }

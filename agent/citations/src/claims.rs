@@ -7,8 +7,7 @@ use crate::marks::{self, Mark};
 use crate::reading::atoms::skipped;
 use crate::reading::{Reading, read, rows};
 
-const LIST_TITLES: &str =
-    "sources|source list|references|bibliography|works cited|notes|footnotes|citations|来源|资料来源|信息来源|参考来源|参考文献|参考资料|引用来源";
+const LIST_TITLES: &str = "sources|source list|references|bibliography|works cited|notes|footnotes|citations|来源|资料来源|信息来源|参考来源|参考文献|参考资料|引用来源";
 
 pub struct Claim<'a> {
     /// As it is written, with its marks.
@@ -74,10 +73,12 @@ fn body(markdown: &str) -> Vec<(Block, Range<usize>)> {
         let text = &markdown[span.clone()];
         let title = text.lines().next().unwrap_or_default().trim_matches(|letter: char| !letter.is_alphabetic());
         let is_title = title.len() < 40 && LIST_TITLES.split('|').any(|known| known.eq_ignore_ascii_case(title));
-        let is_title = is_title && *block != Block::Code && marks::find(text.lines().next().unwrap_or_default()).is_empty();
+        let is_title =
+            is_title && *block != Block::Code && marks::find(text.lines().next().unwrap_or_default()).is_empty();
         let entry = text.trim_start_matches(['*', '\\']);
         let opening_mark = marks::parse(entry).map(|(length, _)| &entry[length..]);
-        let is_entry = text.starts_with("[^") || opening_mark.is_some_and(|rest| rest.starts_with(':') || rest.contains("://"));
+        let is_entry =
+            text.starts_with("[^") || opening_mark.is_some_and(|rest| rest.starts_with(':') || rest.contains("://"));
         // What cites from within a sentence is a claim, whatever heading it stands under.
         let cites = opening_mark.is_none() && !text.contains("://") && !marks::find(text).is_empty();
         in_list = is_title || in_list && *block != Block::Heading;

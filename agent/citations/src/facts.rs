@@ -2,7 +2,7 @@
 
 use crate::Remark;
 use crate::page::Page;
-use crate::reading::{Amount, Date, Fact, Hedge, Role, Unit, Value};
+use crate::reading::{Amount, Class, Date, Fact, Hedge, Role, Unit, Value};
 use crate::subjects::Search;
 
 /// Why a fact of the page that has the right number is still not the claim's. Later ones came closer.
@@ -35,6 +35,8 @@ impl<'a> Search<'a> {
         let page = self.page;
         let mut candidates: Vec<_> = self.related.iter().flat_map(|at| page.facts(*at)).collect();
         candidates.extend(claimed.amount().map(|amount| page.near_in_value(amount)).unwrap_or_default());
+        let dated = claimed.date().map_or(&[][..], |date| page.of_month(date));
+        candidates.extend(dated.iter().flat_map(|at| page.facts(*at)));
         candidates.retain(|(at, stated)| match (&claimed.value, &stated.value) {
             (Value::Amount(ours), Value::Amount(theirs)) => has_number(ours, theirs),
             (Value::Date(ours), Value::Date(theirs)) => states(page, *at, *theirs, *ours),
@@ -54,9 +56,12 @@ impl<'a> Search<'a> {
     }
 
     fn miss(&self, claimed: &Fact, at: usize, stated: &Fact) -> Option<Miss> {
-        let differ = |ours: Option<u8>, theirs: Option<u8>| ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs);
+        let differ =
+            |ours: Option<u8>, theirs: Option<u8>| ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs);
         if let (Some(ours), Some(theirs)) = (claimed.amount(), stated.amount())
-            && (!has_unit(ours, theirs, self.page.passages[at].is_row) || differ(claimed.tone.per, stated.tone.per))
+            && (!has_unit(ours, theirs, self.page.passages[at].is_row)
+                || differ(claimed.tone.per, stated.tone.per)
+                || counts_another(ours, theirs, stated))
         {
             Some(Miss::OtherUnit)
         } else if !self.is_related(claimed, at, stated) {
@@ -81,10 +86,19 @@ fn has_number(claimed: &Amount, stated: &Amount) -> bool {
 
 fn has_unit(claimed: &Amount, stated: &Amount, is_row: bool) -> bool {
     match (claimed.unit, stated.unit) {
-        (Some(unit), None) => !unit.is_relative() && stated.counts.is_none() && (is_row || stated.number.other.is_some()),
+        (Some(unit), None) => {
+            !unit.is_relative() && stated.counts.is_none() && (is_row || stated.number.other.is_some())
+        }
         (None, Some(unit)) => !unit.is_relative() && claimed.counts.is_none(),
         _ => claimed.is_same_kind(stated),
     }
+}
+
+/// What is counted may stand before its number, or only in the clause before.
+fn counts_another(ours: &Amount, theirs: &Amount, stated: &Fact) -> bool {
+    let mut counted = stated.about.iter().filter(|term| term.class == Class::Counted).peekable();
+    ours.counts
+        .is_some_and(|ours| theirs.unit.is_none() && counted.peek().is_some() && counted.all(|term| term.id != ours))
 }
 
 /// A day or a quarter may take its year from the text around it.
@@ -115,15 +129,24 @@ fn has_period(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
         // "Up 5% on 2024" is what a page about 2025 means by "up 5%".
         known.iter().any(|date| states(page, at, *date, *claimed) || claimed.is_base && date.year == claimed.year + 1)
     };
-    !periods_differ(claimed, stated) && claimed.periods.iter().all(is_known)
+    // In "It was 39, and in 2024 it was 35" the year is taken.
+    let is_taken = |(_, other): (usize, &Fact)| {
+        let is_alike =
+            other.amount().zip(stated.amount()).is_some_and(|(a, b)| a.is_same_kind(b) && a.number != b.number);
+        is_alike && other.year() == claimed.year() && other.about.iter().all(|term| term.is_in(&stated.about))
+    };
+    let is_anothers = stated.year().is_none() && claimed.year().is_some() && page.facts(at).any(is_taken);
+    !is_anothers && !periods_differ(claimed, stated) && claimed.periods.iter().all(is_known)
 }
 
 fn is_opposite(claimed: &Fact, stated: &Fact) -> bool {
     let hedges = [claimed, stated].map(|fact| fact.amount().and_then(|amount| amount.hedge));
-    let is_equal = claimed.amount().map(|amount| amount.number.value) == stated.amount().map(|amount| amount.number.value);
+    let is_equal =
+        claimed.amount().map(|amount| amount.number.value) == stated.amount().map(|amount| amount.number.value);
     let is_other_side = matches!(
         hedges,
-        [Some(Hedge::Over), Some(Hedge::Under | Hedge::Nearly)] | [Some(Hedge::Under | Hedge::Nearly), Some(Hedge::Over)]
+        [Some(Hedge::Over), Some(Hedge::Under | Hedge::Nearly)]
+            | [Some(Hedge::Under | Hedge::Nearly), Some(Hedge::Over)]
     );
     let is_dated = claimed.year().is_some() && claimed.year() == stated.year();
     let is_other_role = match (claimed.role, stated.role) {

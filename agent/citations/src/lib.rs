@@ -105,12 +105,17 @@ pub fn citations(markdown: &str) -> Vec<(usize, String)> {
     claims::claims(markdown).into_iter().flat_map(of_claim).collect()
 }
 
-/// Spells each citation `[n unverified]` or `[n]`, by its entry in `is_unverified`.
-pub fn mark_unverified(markdown: &str, is_unverified: &[bool]) -> String {
-    let in_whole = |claim: claims::Claim| {
-        let start = claim.start;
-        claim.marks.into_iter().map(move |mark| marks::Mark { span: mark.span.start + start..mark.span.end + start, ..mark })
-    };
-    let marks: Vec<_> = claims::claims(markdown).into_iter().flat_map(in_whole).collect();
-    marks::rewrite(markdown, marks.iter(), is_unverified)
+/// Spells each citation `[n unverified]` or `[n]`. `is_unverified` gets its number and plain claim, and returns `None`
+/// to leave it as it is.
+pub fn mark_unverified(markdown: &str, is_unverified: &dyn Fn(usize, &str) -> Option<bool>) -> String {
+    let (mut marked, mut done) = (String::new(), 0);
+    for claim in claims::claims(markdown) {
+        let text = verdicts::shown(claim.text);
+        for mark in &claim.marks {
+            marked += &markdown[done..claim.start + mark.span.start];
+            marked += &marks::respell(&claim.text[mark.span.clone()], &mark.numbers, |n| is_unverified(n, &text));
+            done = claim.start + mark.span.end;
+        }
+    }
+    marked + &markdown[done..]
 }

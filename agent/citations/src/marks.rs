@@ -49,8 +49,8 @@ pub fn find(text: &str) -> Vec<Mark> {
         let is_reference = text[..at].ends_with(']') && marks.last().is_none_or(|last| last.span.end != at);
         if sign == "[" && (index_end == at || is_index(&text[..at], after)) {
             index_end = at + length;
-        } else if !is_link && !is_reference {
-            marks.push(Mark { span: at - usize::from(text[..at].ends_with('\\'))..at + length, numbers });
+        } else if !is_link && !is_reference && !text[..at].ends_with('\\') {
+            marks.push(Mark { span: at..at + length, numbers });
         }
     }
     marks
@@ -61,23 +61,17 @@ fn is_index(before: &str, after: &str) -> bool {
     const NAMES: [&str; 8] = ["arr", "args", "argv", "array", "list", "items", "row", "xs"];
     let length = before.bytes().rev().take(40).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
     let name = &before[before.len() - length..];
-    let is_short = length == 1 && !before[..before.len() - 1].ends_with(['.', ' ']) || length == 1 && name != "m";
     name.starts_with(|first: char| first.is_ascii_lowercase())
-        && (is_short || name.trim_matches('_').contains('_') || NAMES.contains(&name) || after.starts_with(" ="))
+        && (length == 1 || name.trim_matches('_').contains('_') || NAMES.contains(&name) || after.starts_with(" ="))
 }
 
-/// Spells anew each mark whose flags differ from what it shows. `is_unverified` has one entry for each number.
-pub fn rewrite<'a>(text: &str, marks: impl Iterator<Item = &'a Mark>, is_unverified: &[bool]) -> String {
-    let (mut rewritten, mut done, mut flags) = (String::new(), 0, is_unverified.iter().copied());
-    for mark in marks {
-        let flagged: Vec<_> = mark.numbers.iter().map(|number| (number, flags.next().unwrap_or(false))).collect();
-        if flagged.iter().any(|(_, flag)| *flag) || text[mark.span.clone()].contains(UNVERIFIED) {
-            rewritten += &text[done..mark.span.start];
-            for (number, flag) in flagged {
-                rewritten += &if flag { format!("[{number} {UNVERIFIED}]") } else { format!("[{number}]") };
-            }
-            done = mark.span.end;
-        }
-    }
-    rewritten + &text[done..]
+/// A mark keeps its spelling unless one of its numbers changes.
+pub fn respell(mark: &str, numbers: &[usize], is_unverified: impl Fn(usize) -> Option<bool>) -> String {
+    let was = mark.contains(UNVERIFIED);
+    let flags: Vec<_> = numbers.iter().map(|number| is_unverified(*number).unwrap_or(was)).collect();
+    let spelled = |(number, flag): (&usize, &bool)| match flag {
+        true => format!("[{number} {UNVERIFIED}]"),
+        false => format!("[{number}]"),
+    };
+    if flags.iter().all(|flag| *flag == was) { mark.into() } else { numbers.iter().zip(&flags).map(spelled).collect() }
 }

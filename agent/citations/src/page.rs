@@ -41,6 +41,7 @@ pub struct Page<'a> {
     pub names: HashSet<u64>,
     pub is_chinese: bool,
     postings: HashMap<u64, Vec<usize>>,
+    months: HashMap<(u16, u8), Vec<usize>>,
     /// Sorted values, each with its passage and fact.
     amounts: Vec<(f64, usize, usize)>,
     first_dated: Option<usize>,
@@ -55,7 +56,8 @@ pub fn is_chinese(text: &str) -> bool {
 impl<'a> Page<'a> {
     pub fn new(source: &Source, text: &'a str) -> Self {
         let by = [source.publisher.as_deref(), source.date.as_deref()].into_iter().flatten();
-        let by: Vec<_> = by.chain(source.authors.iter().map(String::as_str)).chain(source.address.split('/').nth(2)).collect();
+        let by: Vec<_> =
+            by.chain(source.authors.iter().map(String::as_str)).chain(source.address.split('/').nth(2)).collect();
         let mut page = Self {
             text,
             passages: passages(text),
@@ -64,6 +66,7 @@ impl<'a> Page<'a> {
             names: HashSet::new(),
             is_chinese: is_chinese(text),
             postings: HashMap::new(),
+            months: HashMap::new(),
             amounts: Vec::new(),
             first_dated: None,
             letters: OnceCell::new(),
@@ -74,13 +77,17 @@ impl<'a> Page<'a> {
             if passage.reading.dates().any(|date| date.year > 0) {
                 (last_dated, page.first_dated) = (Some(at), page.first_dated.or(Some(at)));
             }
+            for date in passage.reading.dates().filter(|date| date.month > 0) {
+                page.months.entry((date.year, date.month)).or_default().push(at);
+            }
             for term in &passage.reading.terms {
                 page.postings.entry(term.id).or_default().push(at);
                 if term.class == Class::Name && passage.heading != Some(at) {
                     page.names.insert(term.id);
                 }
             }
-            for (index, amount) in passage.reading.facts.iter().enumerate().filter_map(|(i, f)| Some((i, f.amount()?))) {
+            for (index, amount) in passage.reading.facts.iter().enumerate().filter_map(|(i, f)| Some((i, f.amount()?)))
+            {
                 let in_base = (amount.factor() != 1.0).then(|| amount.number.value * amount.factor());
                 page.amounts.extend(amount.values().chain(in_base).map(|value| (value, at, index)));
             }
@@ -126,6 +133,11 @@ impl<'a> Page<'a> {
         };
         let entries = [(low, high)].into_iter().chain(converted).chain(other).flat_map(within);
         entries.map(|(_, at, index)| (*at, &self.passages[*at].reading.facts[*index])).collect()
+    }
+
+    /// The passages that name a day of the month of `date`.
+    pub fn of_month(&self, date: Date) -> &[usize] {
+        self.months.get(&(date.year, date.month)).map_or(&[], |all| &all[..all.len().min(EQUAL_AMOUNTS)])
     }
 
     pub fn facts(&self, at: usize) -> impl Iterator<Item = (usize, &Fact)> {

@@ -37,7 +37,11 @@ impl Letters {
         let follow = |end: usize, part: &String| {
             let window = &bytes[end..bytes.len().min(end + GAP_BYTES + part.len())];
             let gap = memmem::find(window, part.as_bytes())?;
-            let hides_denial = gap < 40 && DENIALS.iter().any(|word| memmem::find(&window[..=gap], word.as_bytes()).is_some());
+            // A denial that is left out turns the words after it round.
+            let left_out = &window[..=gap];
+            let is_hidden =
+                |word: &[u8]| left_out.ends_with(word) || gap < 16 && memmem::find(left_out, word).is_some();
+            let hides_denial = DENIALS.iter().any(|word| is_hidden(word.as_bytes()));
             (!hides_denial).then_some(end + gap + part.len() - 1)
         };
         let (start, end) = memmem::find_iter(bytes, first.as_bytes())

@@ -40,7 +40,11 @@ impl<'a> Search<'a> {
     pub fn is_related(&self, claimed: &Fact, at: usize, stated: &Fact) -> bool {
         let overlap = self.overlap(&claimed.about, at, 0.8);
         let Some(amount) = claimed.amount() else {
-            return overlap >= WITH_DATE || self.is_translated && overlap > 0.0;
+            let date = claimed.date().unwrap_or_default();
+            let is_telling = date.year > 0 && date.month > 0;
+            return overlap >= WITH_DATE
+                || overlap > 0.1 && (self.is_translated || is_telling)
+                || self.is_translated && is_telling;
         };
         // The more digits agree, the less likely it is that they do so by chance.
         let is_telling = amount.has_digits(3) || amount.has_digits(2) && amount.unit.is_some();
@@ -69,7 +73,18 @@ impl<'a> Search<'a> {
             Class::Opening => !self.is_translated && (self.is_known_name)(term),
             _ => false,
         };
-        let mut names = ours.iter().filter(is_name).filter(|term| !term.is_in(&self.page.imprint.terms)).peekable();
+        // A first word may be a name that no page has, if it is all that sets the claim apart.
+        let is_swapped = |term: &Term| {
+            term.class == Class::Opening
+                && !self.is_translated
+                && ours.iter().any(|other| other.class == Class::Plain)
+                && ours.iter().all(|other| other == term || other.is_in(theirs))
+        };
+        let mut names = ours
+            .iter()
+            .filter(|term| is_name(term) || is_swapped(term))
+            .filter(|term| !term.is_in(&self.page.imprint.terms))
+            .peekable();
         names.peek().is_some()
             && names.all(|name| !name.is_in(theirs) && !self.page.sets(at, name))
             && theirs.iter().filter(is_name).any(|name| !name.is_in(&self.claim.reading.terms))
@@ -93,7 +108,9 @@ impl<'a> Search<'a> {
         let mut others = self.related.iter().chain([&at]).flat_map(|other| page.facts(*other));
         others.any(|(other, rival)| {
             let is_alike = match (&stated.value, &rival.value) {
-                (Value::Amount(ours), Value::Amount(theirs)) => ours.is_same_kind(theirs) && ours.number != theirs.number,
+                (Value::Amount(ours), Value::Amount(theirs)) => {
+                    ours.is_same_kind(theirs) && ours.number != theirs.number
+                }
                 (Value::Date(ours), Value::Date(theirs)) => ours.contradicts(*theirs) && !theirs.is_base,
                 _ => false,
             };
@@ -102,7 +119,12 @@ impl<'a> Search<'a> {
             }
             let gained: Vec<_> =
                 claimed.about.iter().filter(|term| term.is_in(&rival.about) && !term.is_in(&stated.about)).collect();
-            let lost = claimed.about.iter().filter(|term| term.is_in(&stated.about) && !term.is_in(&rival.about));
+            // An event's subject is often named only in the sentence beside it.
+            let is_rivals = |term: &Term| {
+                term.is_in(&rival.about)
+                    || rival.date().is_some() && !term.is_name() && other != at && page.sets(other, term)
+            };
+            let lost = claimed.about.iter().filter(|term| term.is_in(&stated.about) && !is_rivals(term));
             let is_foreign = |term: &&Term| !term.is_in(&claimed.about) && !term.is_in(&rival.about);
             let foreign: Vec<_> = stated.about.iter().filter(is_foreign).collect();
             if gained.len() <= lost.count() * 2 || foreign.is_empty() {
@@ -112,9 +134,10 @@ impl<'a> Search<'a> {
             let is_beside = other == at || passage.is_row && page.passages[other].block == passage.block;
             let is_new = |term: &&Term| !term.is_in(heading) && !term.is_in(&page.title.terms);
             let has_name = |terms: &[&Term]| terms.iter().any(|term| term.is_name());
-            let covered = claimed.about.iter().filter(|term| term.is_in(&rival.about)).count();
+            let covered = claimed.about.iter().filter(|term| is_rivals(term)).count();
             is_beside
-                || gained.iter().any(is_new) && (has_name(&gained) && has_name(&foreign) || covered * 5 >= claimed.about.len() * 4)
+                || gained.iter().any(is_new)
+                    && (has_name(&gained) && has_name(&foreign) || covered * 5 >= claimed.about.len() * 4)
         })
     }
 
@@ -132,7 +155,8 @@ impl<'a> Search<'a> {
             // The subject may stand in a clause of its own, so a tie goes to the later one.
             all.max_by_key(|theirs| shared(theirs)).is_some_and(|theirs| {
                 let is_reversed = ours.tone.is_rising.zip(theirs.tone.is_rising).is_some_and(|(a, b)| a != b);
-                shared(theirs) * 2 >= ours.terms.len().max(1) && (ours.tone.is_denied != theirs.tone.is_denied) != is_reversed
+                shared(theirs) * 2 >= ours.terms.len().max(1)
+                    && (ours.tone.is_denied != theirs.tone.is_denied) != is_reversed
             })
         })
     }

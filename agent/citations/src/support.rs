@@ -62,7 +62,10 @@ impl<'a> Support<'a> {
         let is_tested = |fact: &&Fact| {
             // "The two markets" counts the writer's own subjects.
             let is_loose = fact.amount().is_some_and(|amount| {
-                amount.number.is_spelled && amount.number.value <= 12.0 && amount.unit.is_none() && amount.counts.is_none()
+                amount.number.is_spelled
+                    && amount.number.value <= 12.0
+                    && amount.unit.is_none()
+                    && amount.counts.is_none()
             });
             !is_loose
                 && !fact.date().is_some_and(|date| periods.contains(&date))
@@ -82,7 +85,8 @@ impl<'a> Support<'a> {
                 Ok((at, stated)) => {
                     part.found.push((*number, at));
                     let (Some(ours), Some(theirs)) = (fact.amount(), stated.amount()) else { continue };
-                    let amount = if ours.is_same_kind(theirs) && theirs.number.other.is_none() { *theirs } else { *ours };
+                    let amount =
+                        if ours.is_same_kind(theirs) && theirs.number.other.is_none() { *theirs } else { *ours };
                     part.operand = Some(Operand { amount, year: fact.year().or(stated.year()), origin: (*number, at) });
                     let magnitude = (theirs.factor() / ours.factor()).log10();
                     if ours.is_same_kind(theirs) && (magnitude - magnitude.round()).abs() > 1e-6 {
@@ -106,11 +110,15 @@ impl<'a> Support<'a> {
         let mut part = Part { span, ..Part::default() };
         for (number, search) in &self.searches {
             match search.page.letters().find(quotation) {
-                Some([first, _]) if search.names_another(&speaker, first, &search.page.passages[first].reading.terms) => {
+                Some([first, _])
+                    if search.names_another(&speaker, first, &search.page.passages[first].reading.terms) =>
+                {
                     part.misses.push((*number, Remark::OtherSubject(format!("“{}”", plain(quotation))), Some(first)))
                 }
                 Some(passages) => part.found.extend(passages.map(|at| (*number, at))),
-                None => part.misses.push((*number, Remark::Misquoted(plain(quotation)), search.related.first().copied())),
+                None => {
+                    part.misses.push((*number, Remark::Misquoted(plain(quotation)), search.related.first().copied()))
+                }
             }
         }
         part
@@ -153,19 +161,22 @@ pub fn derive_missing(supports: &mut [Support]) {
             let goal = Goal { fact, cues: &support.claim.reading.cues, is_row: support.claim.is_row };
             let own: Vec<_> = support.operands().take(OPERANDS).collect();
             let derivation = goal.derive(&own).or_else(|| {
-                amount.has_digits(2).then_some(())?;
                 let around = &supports[index.saturating_sub(NEARBY)..supports.len().min(index + NEARBY + 1)];
                 let nearby: Vec<_> = around.iter().flat_map(Support::operands).take(OPERANDS).collect();
-                let is_cited = |operand: &Operand| support.searches.iter().any(|(number, _)| *number == operand.origin.0);
-                let above = supports[..index].iter().rev().take(ROWS_ABOVE).take_while(|row| goal.is_row && row.claim.is_row);
+                let is_cited =
+                    |operand: &Operand| support.searches.iter().any(|(number, _)| *number == operand.origin.0);
+                let above =
+                    supports[..index].iter().rev().take(ROWS_ABOVE).take_while(|row| goal.is_row && row.claim.is_row);
                 let column: Vec<_> = above.filter_map(|row| row.parts.get(at)?.operand).collect();
-                let mut derived = [nearby, column, support.series(fact)].into_iter().filter_map(|pool| goal.derive(&pool));
+                let pools = [nearby, column].into_iter().filter(|_| amount.has_digits(2)).chain([support.series(fact)]);
+                let mut derived = pools.filter_map(|pool| goal.derive(&pool));
                 derived.find(|derivation| derivation.operands.iter().any(is_cited))
             });
             let Some(derivation) = derivation else { continue };
             let part = &mut supports[index].parts[at];
             part.found = derivation.operands.iter().map(|operand| operand.origin).collect();
-            part.operand = part.found.first().map(|origin| Operand { amount: *amount, year: fact.year(), origin: *origin });
+            part.operand =
+                part.found.first().map(|origin| Operand { amount: *amount, year: fact.year(), origin: *origin });
             part.working = Some(derivation.working);
         }
     }

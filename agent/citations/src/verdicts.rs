@@ -79,7 +79,8 @@ fn verdict(support: &Support, number: usize, search: &Search, stretch: &Range<us
         // Sharing words is not enough for a source that is cited for a figure which it lacks.
         return support.parts.iter().find(is_own).map_or_else(|| by_wording(search, stretch), missed);
     }
-    let passages: Vec<_> = given.iter().flat_map(|part| &part.found).filter(|at| at.0 == number).map(|at| at.1).collect();
+    let passages: Vec<_> =
+        given.iter().flat_map(|part| &part.found).filter(|at| at.0 == number).map(|at| at.1).collect();
     let workings: Vec<_> = given.iter().filter_map(|part| part.working.as_deref()).collect();
     let overlap = passages.iter().map(|at| search.overlap(&claim.reading.terms, *at, 0.8)).fold(0.0, f32::max);
     let is_quotation = |part: &&Part| part.fact.is_none();

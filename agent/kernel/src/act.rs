@@ -64,7 +64,7 @@ pub async fn exec_printing(host: &dyn Host, turn: &str, job: Job, print: Print<'
 }
 
 /// Stop never interrupts this. Returns what kept changes from reaching the folder, in words for a model or a script.
-async fn finish(host: &dyn Host, actor: &Actor) -> Option<String> {
+pub(crate) async fn finish(host: &dyn Host, actor: &Actor) -> Option<String> {
     let workspace = host.workspace();
     let due = workspace.drafted_by(&actor.turn);
     let mut trouble = None;

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use deskhand_models::{ErrorKind, Progress, Reply, Request, Stop, ToolCall, complete, needs_key};
-use deskhand_protocol::{Answer, Ending, Evidence, Message, ModelSettings, Remedy, RunStatus, ToolStatus};
+use deskhand_protocol::{Answer, Ending, Message, ModelSettings, Remedy, RunStatus, ToolStatus};
 use deskhand_tools::Outcome;
 use deskhand_workspace::Actor;
 
 use crate::act::call_on;
 use crate::browser::Errand;
 use crate::event::ToolEnded;
+use crate::evidence::Report;
 use crate::sources::Mirror;
 use crate::{Conversation, Event, Host, StopSignal, context, evidence, prompt, views};
 
@@ -60,9 +61,9 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
         corrections: 0,
         has_browser_data,
     };
-    let (status, reason, text, evidence) = match run.answer().await {
-        Ok((text, evidence)) => (RunStatus::Done, None, text, evidence),
-        Err(Halt(status, reason)) => (status, Some(reason), String::new(), Vec::new()),
+    let (status, reason, text, report) = match run.answer().await {
+        Ok((text, report)) => (RunStatus::Done, None, text, report),
+        Err(Halt(status, reason)) => (status, Some(reason), String::new(), Report::default()),
     };
     host.browsing().finish_run(host, &conversation.id);
     // Messages that a stop or a pause left in the queue are kept for when the run is resumed.
@@ -72,7 +73,9 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
         host.notify(problem);
     }
     let files_read = evidence::files_read(&conversation.events());
-    let ending = Ending { turn, status, reason, evidence, files_read, sources: Vec::new(), citations: Vec::new() };
+    let sources = crate::sources::latest(&conversation.events()).iter().map(|kept| kept.source.clone()).collect();
+    let Report { evidence, citations, .. } = report;
+    let ending = Ending { turn, status, reason, evidence, files_read, sources, citations };
     if let Err(problem) = conversation.append(host, Event::Ended(ending.clone())).await {
         host.notify(problem);
     }
@@ -80,7 +83,7 @@ pub async fn run(host: &dyn Host, conversation: &Conversation, stop: &StopSignal
 }
 
 impl Run<'_> {
-    async fn answer(&mut self) -> Result<(String, Vec<Evidence>), Halt> {
+    async fn answer(&mut self) -> Result<(String, Report), Halt> {
         let limit = self.host.settings().step_limit.max(1) as usize;
         for _ in 0..limit {
             self.take_queued().await?;
@@ -96,10 +99,11 @@ impl Run<'_> {
                 return Err(Halt(RunStatus::Paused, Message::new("run-circling").remedy(Remedy::Resume)));
             }
             if reply.calls.is_empty()
-                && let Some(evidence) = self.accept(&reply).await?
+                && let Some(mut report) = self.accept(&reply).await?
                 && !self.take_queued().await?
             {
-                return Ok((reply.text, evidence));
+                evidence::mark_reports(self.host, &self.actor, &mut report).await;
+                return Ok((reply.text, report));
             }
         }
         Err(Halt(RunStatus::Paused, Message::new("run-step-limit").count("steps", limit).remedy(Remedy::Resume)))
@@ -186,7 +190,7 @@ impl Run<'_> {
     }
 
     /// The evidence for a final reply, or `None` if the reply was sent back to be corrected.
-    async fn accept(&mut self, reply: &Reply) -> Result<Option<Vec<Evidence>>, Halt> {
+    async fn accept(&mut self, reply: &Reply) -> Result<Option<Report>, Halt> {
         match reply.stop {
             Stop::Length => return Err(Halt(RunStatus::Paused, Message::new("run-cut-off").remedy(Remedy::Resume))),
             Stop::Refused => return Err(Message::new("run-refused").into()),
@@ -201,7 +205,7 @@ impl Run<'_> {
                 .ok_or_else(stopped)?;
             match report.feedback().filter(|_| can_correct) {
                 Some(feedback) => feedback,
-                None => return Ok(Some(report.evidence)),
+                None => return Ok(Some(report)),
             }
         } else if can_correct {
             "Your reply was empty. Carry on with the job, or give your answer.".into()

@@ -28,6 +28,7 @@ pub use ask_user::typed_answer;
 pub use plan::planned;
 pub use printed::{Print, Printed};
 pub use registry::{call, describe, specs};
+pub use web::markers::mark as mark_as_data;
 pub use web::research::{Research, Shelf, Spent, is_research_tool};
 pub use web::{Browser, is_page_tool};
 

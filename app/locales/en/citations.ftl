@@ -33,3 +33,21 @@ evidence-citations-confirmed =
 evidence-citation-unverified = [{ $number }] is unverified: { $claim }
 evidence-citation-unverified-in = [{ $number }] in { $path } is unverified: { $claim }
 citation-gone = That citation is no longer in this conversation.
+citation-still-marked = The citation is confirmed, but its mark could not be taken out of { $path }.
+evidence-unmarked = The unverified citations in { $path } could not be marked in the file
+evidence-nothing-read = No source could be read for this answer
+
+## Why a citation is unverified, or how its figure follows.
+
+remark-unknown-source = No source has this number.
+remark-only-listed = Only a search result’s snippet was seen, not the page.
+remark-failed-source = The page could not be read.
+remark-absent = { $figure } was not found in the source.
+remark-other-unit = The source has the number of { $figure }, but with another unit.
+remark-other-subject = In the source, { $figure } seems to be about something else.
+remark-other-period = The source does not give { $figure } for this date.
+remark-misquoted = The source does not have the words “{ $figure }”.
+remark-opposite = The source seems to say the opposite.
+remark-no-passage = No passage was found that says this.
+remark-rejected = A second model found that the passage does not support this.
+remark-working = Computed: { $working }

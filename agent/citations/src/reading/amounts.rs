@@ -150,7 +150,9 @@ pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<
             _ if next.text == "+" && next.is_glued => amount.hedge = Some(Hedge::Over),
             _ if next.text == "-" && next.is_glued && matches!(sense(end + 1), Some(Sense::Unit(_))) => {}
             // 5G and 3rd are words.
-            Some(Sense::Term(_)) if end == at + 1 && next.is_glued && next.text.len() < 3 && start == at => return None,
+            Some(Sense::Term(_)) if end == at + 1 && next.is_glued && next.text.len() < 3 && start == at => {
+                return None;
+            }
             _ => break,
         }
         end += 1;

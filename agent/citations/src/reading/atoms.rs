@@ -88,7 +88,8 @@ pub fn atoms(text: &str) -> Vec<Atom> {
         } else if letter.is_ascii_digit() {
             let length = run(|letter| letter.is_ascii_digit());
             let digits = rest[..length].chars().filter_map(|digit| fold(digit).to_digit(10));
-            let (value, count) = digits.fold((0.0, 0), |(value, count), digit| (value * 10.0 + digit as f64, count + 1));
+            let (value, count) =
+                digits.fold((0.0, 0), |(value, count), digit| (value * 10.0 + digit as f64, count + 1));
             (Shape::Digits { value, count }, mix(1, f64::to_bits(value)), length)
         } else if is_han(letter) {
             (Shape::Han(letter), mix(2, letter as u64), written.len_utf8())
@@ -127,7 +128,10 @@ fn stem(word: &mut String) {
             _ => {}
         }
     }
-    if word.len() > 4 && word.ends_with('e') {
+    if word.len() > 8 && word.ends_with("ment") {
+        word.truncate(word.len() - 4);
+    }
+    if word.len() > 4 && word.ends_with('e') || word.len() > 5 && word.ends_with("ll") {
         word.pop();
     }
 }

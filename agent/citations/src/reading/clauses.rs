@@ -24,7 +24,8 @@ pub fn read(text: &str) -> Reading {
     let (mut at, mut floor) = (0, 0);
     while at < tokens.len() {
         let found = dates::read(&tokens, at).map(|(date, length)| (Value::Date(date), at..at + length));
-        match found.or_else(|| amounts::read(&tokens, at, floor).map(|(amount, taken)| (Value::Amount(amount), taken))) {
+        match found.or_else(|| amounts::read(&tokens, at, floor).map(|(amount, taken)| (Value::Amount(amount), taken)))
+        {
             Some((value, taken)) => {
                 reader.add_fact(value, &tokens, taken.clone(), floor);
                 (at, floor) = (taken.end, taken.end);
@@ -64,7 +65,8 @@ impl Reader {
                     !is_owner && (matches!(role, Some(Role::From | Role::Against)) || is_than_in || is_compared);
             }
             // The two ends of a range share a unit.
-            (Value::Amount(high), Some(Value::Amount(low)), "-" | "–" | "—" | "~" | "to" | "and" | "至" | "到") => {
+            (Value::Amount(high), Some(Value::Amount(low)), "-" | "–" | "—" | "~" | "to" | "and" | "至" | "到") =>
+            {
                 let is_lower = low.number.value * high.scale.unwrap_or(1.0) < high.number.value * 3.0;
                 if low.unit.is_none_or(|unit| unit.family.is_some()) && low.counts.is_none() {
                     high.inherit(None, low.unit);
@@ -107,9 +109,8 @@ impl Reader {
             Kind::Sense(Sense::Role(Role::Against)) if !tokens[at].text.is_ascii() => self.close_stretch(),
             Kind::Sense(Sense::Role(Role::Against)) if dates::read(tokens, at + 1).is_some() => {}
             Kind::Sign('(') if dates::read(tokens, at + 1).is_some() => {}
-            Kind::Sense(Sense::Break | Sense::Role(Role::Against)) | Kind::Sign(',' | '，' | ';' | '、' | '(' | ')' | '—') => {
-                self.close_clause()
-            }
+            Kind::Sense(Sense::Break | Sense::Role(Role::Against))
+            | Kind::Sign(',' | '，' | ';' | '、' | '(' | ')' | '—') => self.close_clause(),
             _ => {}
         }
     }

@@ -20,7 +20,10 @@ pub struct Date {
 impl Date {
     fn readings(self) -> [[u16; 4]; 2] {
         let fields = |month: u8, day: u8| [self.year, month.into(), day.into(), self.part.into()];
-        [fields(self.month, self.day), if self.may_swap { fields(self.day, self.month) } else { fields(self.month, self.day) }]
+        [
+            fields(self.month, self.day),
+            if self.may_swap { fields(self.day, self.month) } else { fields(self.month, self.day) },
+        ]
     }
 
     fn compare(self, other: Self, agree: fn(u16, u16) -> bool) -> bool {

@@ -73,7 +73,9 @@ impl Unit {
     }
 
     pub fn is_like(self, other: Self) -> bool {
-        self.dimension == other.dimension || self.family == Some(other.dimension) || other.family == Some(self.dimension)
+        self.dimension == other.dimension
+            || self.family == Some(other.dimension)
+            || other.family == Some(self.dimension)
     }
 
     pub fn is_relative(self) -> bool {

@@ -36,7 +36,8 @@ pub fn assign(facts: &mut [Fact], stretches: &[Stretch], is_respective: bool) {
         }
         // "Founded in 1998, it has 300 staff" does not date the staff, and "up from 5 in 2024" dates nothing after it.
         let is_aside = facts[stretch.facts.clone()].iter().any(|fact| fact.role == Some(Role::From));
-        if !own.is_empty() && (has_amounts || !stretch.has_words) && !(is_aside && has_amounts) {
+        let carries = if has_amounts { !is_aside } else { !stretch.has_words };
+        if carries && !own.is_empty() {
             carried.clone_from(&own);
         }
         if own.is_empty() {
@@ -47,10 +48,18 @@ pub fn assign(facts: &mut [Fact], stretches: &[Stretch], is_respective: bool) {
         if let Some(next) = next.filter(|next| own.is_empty() && !next.has_words) {
             let later = &facts[next.facts.clone()];
             let kind = |facts: &[Fact]| facts.iter().find_map(|fact| fact.amount().copied());
-            let is_rival = kind(later).zip(kind(&facts[stretch.facts.clone()])).is_some_and(|(a, b)| a.is_same_kind(&b));
+            let is_rival =
+                kind(later).zip(kind(&facts[stretch.facts.clone()])).is_some_and(|(a, b)| a.is_same_kind(&b));
             if !is_rival && later.iter().all(|fact| fact.role != Some(Role::From)) {
                 own = dates_in(later).into_iter().filter(|date| !date.is_base).collect();
             }
+        }
+        // So does the span in "grew 40% between 2020 and 2025".
+        if let Some([from, to]) = facts.get(stretch.facts.end..stretch.facts.end + 2).filter(|_| has_amounts)
+            && let (Some(Role::From), Some(from), Some(to)) = (from.role, from.date(), to.date())
+            && own.is_empty()
+        {
+            (own, bases) = (vec![to], vec![from]);
         }
         for fact in facts[stretch.facts.clone()].iter_mut() {
             let Some(amount) = fact.amount() else { continue };

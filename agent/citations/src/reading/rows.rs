@@ -59,9 +59,8 @@ pub fn read_row(line: &str, heads: &[Reading], caption: &Reading) -> Reading {
     let naming = readings.iter().take(3).take_while(|cell| cell.facts.iter().all(|fact| fact.amount().is_none()));
     let mut subject = label.terms.clone();
     naming.clone().for_each(|cell| add_terms(&mut subject, &cell.terms));
-    let is_dated = |(index, _): &(usize, &Reading)| {
-        *index == 0 || heads.get(*index).is_none_or(|head| head.terms.is_empty())
-    };
+    let is_dated =
+        |(index, _): &(usize, &Reading)| *index == 0 || heads.get(*index).is_none_or(|head| head.terms.is_empty());
     let row_dates: Vec<Date> = naming.enumerate().filter(is_dated).flat_map(|(_, cell)| cell.dates()).take(2).collect();
     let (mut row, blank) = (Reading::default(), Reading::default());
     for (index, (cell, reading)) in cells.iter().zip(readings).enumerate() {

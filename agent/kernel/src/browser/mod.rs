@@ -1,7 +1,7 @@
 //! The app's side of the bridge to the extension: runs and tasks, and what the user has refused in each.
 
 mod errand;
-mod link;
+pub(crate) mod link;
 mod opinion;
 mod research;
 mod seen;

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use deskhand_process::ROOT;
 use deskhand_protocol::Message;
-use deskhand_tools::{is_page_tool, is_research_tool};
 use deskhand_tools::read::{MAX_ENTRIES, is_searched};
+use deskhand_tools::{is_page_tool, is_research_tool};
 use deskhand_workspace::path;
 
 use super::claims::{Claim, Said, claims};
@@ -51,6 +51,11 @@ impl History {
             from_pages,
             outputs,
         }
+    }
+
+    /// The project's files that this turn wrote, but not from a page.
+    pub fn composed(&self) -> impl Iterator<Item = &String> {
+        self.written_now.iter().filter(|file| path::is_under(file, ROOT) && !self.from_pages.contains(*file))
     }
 }
 

@@ -10,14 +10,14 @@ mod sources;
 mod submissions;
 mod test_runs;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use deskhand_process::TMP;
-use deskhand_protocol::{Evidence, Message};
+use deskhand_protocol::{Citation, Evidence, Message};
 use deskhand_workspace::path;
 
 use crate::{Conversation, Event, Host};
-pub use citations::{confirm_citation, confirm_in};
+pub use citations::{confirm_citation, confirm_in, mark_reports};
 use sources::Sources;
 
 /// Failing figures that are listed one by one, for each text.
@@ -28,6 +28,11 @@ pub struct Report {
     pub evidence: Vec<Evidence>,
     /// The failures that the model can do something about, in words for it.
     faults: Vec<String>,
+    pub citations: Vec<Citation>,
+    /// The reports whose citations were checked.
+    documents: Vec<citations::Document>,
+    /// The figures that the check of citations has answered for, as they are spelled.
+    cited_figures: HashSet<String>,
 }
 
 impl Report {
@@ -52,8 +57,8 @@ impl Report {
 
     /// `file` is the document that `text` is from, if it is not the answer.
     fn check_figures(&mut self, sources: &Sources, text: &str, file: Option<&str>) {
-        let (found, mut missing): (Vec<_>, Vec<_>) =
-            figures::claimed(text).into_iter().partition(|figure| sources.support(figure));
+        let uncited = figures::claimed(text).into_iter().filter(|figure| !self.cited_figures.contains(&figure.text));
+        let (found, mut missing): (Vec<_>, Vec<_>) = uncited.partition(|figure| sources.support(figure));
         // What a program put in a document, such as a chart's scale or a piped table, is not the model's invention.
         missing.retain(|figure| file.is_none() || sources.was_typed(figure));
         let list = |figures: &[figures::Figure]| {
@@ -103,9 +108,11 @@ pub async fn check(host: &dyn Host, conversation: &Conversation, answer: &str) -
     let documents = files::check(host, &history, answer, &mut report).await;
     test_runs::check(host, &test_runs, answer, &mut report).await;
     submissions::check(&conversation.events(), answer, &mut report);
-    report.check_figures(&sources, answer, None);
+    let is_research = citations::check(host, conversation, &history, answer, &mut report).await;
+    let prose = |text: &str| if is_research { citations::without_references(text) } else { text.into() };
+    report.check_figures(&sources, &prose(answer), None);
     for (file, text) in documents {
-        report.check_figures(&sources, &text, Some(&file));
+        report.check_figures(&sources, &prose(&text), Some(&file));
     }
     report
 }

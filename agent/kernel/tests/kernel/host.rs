@@ -118,6 +118,11 @@ impl deskhand_tools::Host for Desk {
     /// Stands in for the shell and for `office`, to which a file that starts with `PK` opens and a `#` line is a fault.
     async fn run_printing(&self, actor: &Actor, job: Job, print: deskhand_tools::Print<'_>) -> Output {
         let read = async |file: &str| String::from_utf8(self.workspace.read(actor, file).await.unwrap()).unwrap();
+        if job.program == "office" && job.args[0] == "convert" {
+            let converted = FileOp::Write(job.args[2].clone(), [b"PK", &job.stdin[..]].concat());
+            self.workspace.file(actor, converted).await.unwrap();
+            return Output::default();
+        }
         if job.program == "office" {
             let file = &job.args[1];
             let Some(text) = read(file).await.strip_prefix("PK").map(String::from) else {

@@ -1,5 +1,6 @@
 //! Whole turns, with a scripted model, over a simulated machine.
 
+mod citations;
 mod evidence;
 mod extension;
 mod host;

@@ -1,0 +1,71 @@
+//! Why a citation failed, for the user and for the model.
+
+use deskhand_citations::Remark;
+use deskhand_protocol::{Citation, Message};
+use deskhand_tools::mark_as_data;
+
+pub fn worded(remark: &Remark) -> (Message, String) {
+    let plain = |message: Message, reason: &str| (message, reason.to_string());
+    let about =
+        |message: Message, figure: &str, reason: &str| (message.with("figure", figure), reason.replace("{}", figure));
+    match remark {
+        Remark::UnknownSource => {
+            plain(Message::new("remark-unknown-source"), "No source has that number. Cite one that web_read gave you.")
+        }
+        Remark::OnlyListed => plain(
+            Message::new("remark-only-listed"),
+            "You have seen only its snippet. Read the page, or drop the claim.",
+        ),
+        Remark::FailedSource => plain(
+            Message::new("remark-failed-source"),
+            "That page could not be read, so it supports nothing. Cite another, or drop the claim.",
+        ),
+        Remark::Absent(figure) => about(
+            Message::new("remark-absent"),
+            figure,
+            "The source does not have {}. Correct it, or if you computed it, give and cite the figures that it comes from in the same sentence.",
+        ),
+        Remark::OtherUnit(figure) => about(
+            Message::new("remark-other-unit"),
+            figure,
+            "The source has the number of {} with another unit. Use the source's.",
+        ),
+        Remark::OtherSubject(figure) => about(
+            Message::new("remark-other-subject"),
+            figure,
+            "In the source, {} is about something else. Correct the claim, or keep closer to the source's words.",
+        ),
+        Remark::OtherPeriod(figure) => about(
+            Message::new("remark-other-period"),
+            figure,
+            "The source does not give {} for that date. Use the source's date.",
+        ),
+        Remark::Misquoted(words) => about(
+            Message::new("remark-misquoted"),
+            words,
+            "The source does not have the words \"{}\". Quote it exactly, or take off the quotation marks.",
+        ),
+        Remark::Opposite => {
+            plain(Message::new("remark-opposite"), "The source seems to say the opposite. Correct the claim.")
+        }
+        Remark::NoPassage => plain(
+            Message::new("remark-no-passage"),
+            "No passage was found that says this. Keep closer to the source's words, quote it, or drop the mark.",
+        ),
+        Remark::Working(working) => (Message::new("remark-working").with("working", working), String::new()),
+    }
+}
+
+pub fn rejected() -> (Message, String) {
+    (
+        Message::new("remark-rejected"),
+        "A second reader found that the source does not support this. Correct the claim.".into(),
+    )
+}
+
+pub fn fault(secret: &str, citation: &Citation, reason: &str) -> String {
+    let place = citation.file.as_deref().unwrap_or("your answer");
+    let nearest =
+        citation.passage.iter().map(|passage| format!(" The nearest passage:\n{}", mark_as_data(secret, passage)));
+    format!("[{}] in {place}, on \"{}\": {reason}{}", citation.number, citation.claim, nearest.collect::<String>())
+}

@@ -47,7 +47,8 @@ pub fn blocks(text: &str) -> Vec<(Block, Range<usize>)> {
         } else {
             Block::Paragraph
         };
-        let is_item = body.len() < line.trim_start_matches([' ', '>']).len() || marks::parse(body).is_some();
+        let is_item = body.len() < line.trim_start_matches([' ', '>']).len()
+            || marks::parse(body).is_some() && after_marks(body, 0) < body.len();
         match blocks.last_mut() {
             Some((_, last)) if block == Block::Paragraph && open == Some(block) && !is_item => last.end = span.end,
             _ if matches!(block, Block::Heads | Block::Row) => blocks.push((block, start..span.end)),
@@ -110,8 +111,8 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
 
 fn after_marks(text: &str, at: usize) -> usize {
     let mut rest = text[at..].trim_start_matches(['"', '”', '」', '’', ')', '）', '*', '_']);
-    while let Some((length, _)) = marks::parse(rest.trim_start_matches([' ', '\\'])) {
-        rest = &rest.trim_start_matches([' ', '\\'])[length..];
+    while let Some((length, _)) = marks::parse(rest.trim_start_matches([' ', '\n', '\r'])) {
+        rest = &rest.trim_start_matches([' ', '\n', '\r'])[length..];
     }
     text.len() - rest.len()
 }

@@ -97,8 +97,11 @@ fn has_unit(claimed: &Amount, stated: &Amount, is_row: bool) -> bool {
 /// What is counted may stand before its number, or only in the clause before.
 fn counts_another(ours: &Amount, theirs: &Amount, stated: &Fact) -> bool {
     let mut counted = stated.about.iter().filter(|term| term.class == Class::Counted).peekable();
-    ours.counts
-        .is_some_and(|ours| theirs.unit.is_none() && counted.peek().is_some() && counted.all(|term| term.id != ours))
+    let is_foreign = |noun| theirs.noun.is_some() && stated.about.iter().all(|term| term.id != noun);
+    ours.counts.is_none() && ours.noun.is_some_and(is_foreign)
+        || ours.counts.is_some_and(|ours| {
+            theirs.unit.is_none() && counted.peek().is_some() && counted.all(|term| term.id != ours)
+        })
 }
 
 /// A day or a quarter may take its year from the text around it.
@@ -122,7 +125,9 @@ pub fn periods_differ(ours: &Fact, theirs: &Fact) -> bool {
 fn has_period(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
     let mut known: Vec<_> = page.setting(at).flat_map(|reading| reading.dates().take(16)).collect();
     known.extend(&stated.periods);
-    if known.iter().all(|date| date.year == 0 || date.is_base) {
+    let own = &page.passages[at].reading.facts;
+    let is_compared = |date: &Date| date.is_base || own.iter().take(64).any(|other| other.periods.contains(date));
+    if stated.year().is_none() && known.iter().all(|date| date.year == 0 || is_compared(date)) {
         known.extend(page.distant_dates(at));
     }
     let is_known = |claimed: &Date| {

@@ -40,7 +40,7 @@ impl Letters {
             // A denial that is left out turns the words after it round.
             let left_out = &window[..=gap];
             let is_hidden =
-                |word: &[u8]| left_out.ends_with(word) || gap < 16 && memmem::find(left_out, word).is_some();
+                |word: &[u8]| left_out.ends_with(word) || gap < 12 && memmem::find(left_out, word).is_some();
             let hides_denial = DENIALS.iter().any(|word| is_hidden(word.as_bytes()));
             (!hides_denial).then_some(end + gap + part.len() - 1)
         };

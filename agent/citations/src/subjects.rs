@@ -119,25 +119,26 @@ impl<'a> Search<'a> {
             }
             let gained: Vec<_> =
                 claimed.about.iter().filter(|term| term.is_in(&rival.about) && !term.is_in(&stated.about)).collect();
-            // An event's subject is often named only in the sentence beside it.
-            let is_rivals = |term: &Term| {
-                term.is_in(&rival.about)
-                    || rival.date().is_some() && !term.is_name() && other != at && page.sets(other, term)
-            };
-            let lost = claimed.about.iter().filter(|term| term.is_in(&stated.about) && !is_rivals(term));
             let is_foreign = |term: &&Term| !term.is_in(&claimed.about) && !term.is_in(&rival.about);
             let foreign: Vec<_> = stated.about.iter().filter(is_foreign).collect();
+            // A subject is named once: at the start of a sentence, or for an event in the sentence beside it.
+            let subject = &stated.about[..stated.about.iter().position(|term| is_foreign(&term)).unwrap_or(0)];
+            let is_shared = |term: &Term| match other == at {
+                true => rival.span.start > stated.span.start && term.is_in(subject),
+                false => rival.date().is_some() && claimed.about.last() != Some(term) && page.sets(other, term),
+            };
+            let is_rivals = |term: &&Term| term.is_in(&rival.about) || term.class == Class::Plain && is_shared(term);
+            let lost = claimed.about.iter().filter(|term| term.is_in(&stated.about) && !is_rivals(term));
             if gained.len() <= lost.count() * 2 || foreign.is_empty() {
                 return false;
             }
             // Values side by side differ in just the words that tell them apart. Distant ones differ in any way.
-            let is_beside = other == at || passage.is_row && page.passages[other].block == passage.block;
             let is_new = |term: &&Term| !term.is_in(heading) && !term.is_in(&page.title.terms);
-            let has_name = |terms: &[&Term]| terms.iter().any(|term| term.is_name());
-            let covered = claimed.about.iter().filter(|term| is_rivals(term)).count();
-            is_beside
-                || gained.iter().any(is_new)
-                    && (has_name(&gained) && has_name(&foreign) || covered * 5 >= claimed.about.len() * 4)
+            let is_renamed = [&gained, &foreign].iter().all(|terms| terms.iter().any(|term| term.is_name()));
+            let tenths = claimed.about.iter().filter(is_rivals).count() * 10 / claimed.about.len();
+            passage.is_row && page.passages[other].block == passage.block
+                || other == at && (is_renamed || tenths >= 5)
+                || gained.iter().any(is_new) && (is_renamed || tenths >= 8)
         })
     }
 

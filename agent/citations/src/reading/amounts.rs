@@ -18,6 +18,8 @@ pub struct Amount {
     pub unit: Option<Unit>,
     /// The thing that it counts, if that is a known one.
     pub counts: Option<u64>,
+    /// The plural that follows it, known or not.
+    pub noun: Option<u64>,
     pub hedge: Option<Hedge>,
 }
 
@@ -158,8 +160,10 @@ pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<
         end += 1;
     }
     let terms = (end..end + 3).map_while(|at| if let Sense::Term(term) = sense(at)? { Some(term) } else { None });
-    let counted = terms.filter(|term| term.class == Class::Counted).last();
+    let counted = terms.clone().filter(|term| term.class == Class::Counted).last();
     amount.counts = counted.filter(|_| amount.unit.is_none()).map(|term| term.id);
+    let plural = terms.zip(end..).find(|(term, at)| !term.is_name() && text(*at).ends_with('s'));
+    amount.noun = plural.filter(|_| amount.unit.is_none()).map(|(term, _)| term.id);
     let is_article = amount.number.is_spelled && amount.number.value == 1.0 && amount.unit.is_none();
     (!is_article && amount.number.value.is_finite() && text(at).len() < 200).then_some((amount, start..end))
 }

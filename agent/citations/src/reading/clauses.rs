@@ -39,10 +39,23 @@ pub fn read(text: &str) -> Reading {
     reader.close_clause();
     let Reader { mut reading, stretches, is_respective, .. } = reader;
     assign(&mut reading.facts, &stretches, is_respective);
+    tell_apart(&mut reading.facts);
     if is_respective {
         reading.facts.iter_mut().for_each(|fact| fact.about.clone_from(&reading.terms));
     }
     reading
+}
+
+/// In "A has 5 shops, priced at 8; B has 6 shops, priced at 19" the prices differ only in the clause before each.
+fn tell_apart(facts: &mut [Fact]) {
+    const MOST: usize = 16;
+    let own: Vec<_> = facts.iter().take(MOST).map(|fact| fact.about.clone()).collect();
+    for at in 1..own.len() {
+        let is_twin = |other: usize| own[other] == own[at] && own[other - 1] != own[other] && other != at;
+        if own[at - 1] != own[at] && (1..own.len()).any(is_twin) {
+            add_terms(&mut facts[at].about, own[at - 1].iter().filter(|term| !term.is_measure()));
+        }
+    }
 }
 
 impl Reader {

@@ -69,3 +69,11 @@ fn a_snippet_or_a_failed_page_supports_nothing() {
         assert_eq!((finding.check, finding.remark, finding.to_judge), (Check::Unverified, Some(remark), None));
     }
 }
+
+#[test]
+fn a_number_of_other_things_fails_whether_or_not_the_word_is_known() {
+    for things in ["ships", "cranes", "tonnes"] {
+        assert_eq!(check(&PORT, &format!("It handled 48,300 {things} [1]."))[0].check, Check::Unverified, "{things}");
+    }
+    assert_eq!(check(&PORT, "It handled 48,300 units.\n[1]")[0].check, Check::Figures);
+}

@@ -35,6 +35,7 @@ evidence-citation-unverified-in = [{ $number }] in { $path } is unverified: { $c
 citation-gone = That citation is no longer in this conversation.
 citation-still-marked = The citation is confirmed, but its mark could not be taken out of { $path }.
 evidence-unmarked = The unverified citations in { $path } could not be marked in the file
+evidence-unchecked = The citations in { $path } could not be checked
 evidence-nothing-read = No source could be read for this answer
 
 ## Why a citation is unverified, or how its figure follows.

@@ -128,3 +128,11 @@ fn a_second_look_passes_wording_and_fails_matching_numbers_but_never_sees_a_wron
     assert_eq!(judged("In 2025 the port lost 48,300 containers at sea [1].", "1. No"), [Check::Unverified]);
     assert_eq!(judged(WRONG, "1 YES\nIn 2025 the port handled 84,300 containers [1]."), [Check::Unverified]);
 }
+
+#[test]
+fn a_bibliography_claims_nothing_and_a_pdf_without_a_recipe_is_shown_as_unchecked() {
+    let deck = "save r.pptx PKIt handled 48,300 containers \\[1\\].\n\n## Slide 2\n\n\\[1\\] Port. https://a.test/1";
+    assert_eq!(checks(&ask(&desk(&[]), &[bash(deck), Say("Done.")]).ending), [Check::Figures]);
+    let ending = ask(&desk(&[]), &[bash("save r.pdf PKIt is busy.1\n\n1 Port. https://a.test/1"), Say("Done.")]).ending;
+    assert!(lines(&ending).contains(&("evidence-unchecked", false)));
+}

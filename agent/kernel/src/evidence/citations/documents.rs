@@ -29,6 +29,8 @@ pub enum Form {
     Converted(Recipe),
     /// What `office read` gives.
     Office,
+    /// A PDF that names sources. Without a recipe its footnotes cannot be tied to their claims.
+    Opaque,
 }
 
 /// What `office convert` left.
@@ -64,7 +66,10 @@ impl Document {
             Some(recipe) => (recipe.markdown.clone(), Form::Converted(recipe)),
             None => (text, form),
         };
-        (!citations(&markdown).is_empty()).then(|| Self {
+        let names_source = |source: &Source| source.address.contains("://") && markdown.contains(&source.address);
+        let has_citations = !citations(&markdown).is_empty();
+        let form = if has_citations { form } else { Form::Opaque };
+        (has_citations || extension == "pdf" && sources.iter().any(names_source)).then(|| Self {
             file: file.into(),
             markdown,
             form,
@@ -116,6 +121,9 @@ fn with_marks(text: &str, sources: &[Source]) -> String {
         sources.iter().filter(is_named).map(|source| format!("[{}]", source.number)).collect::<String>()
     };
     let notes: HashMap<_, _> = notes.map(|(id, note)| (id, marks(note))).collect();
+    // An entry of a bibliography starts with its source's mark, and names it.
+    let is_entry = |line: &str| line.trim_start_matches(['-', ' ']).starts_with('[') && !marks(line).is_empty();
+    let text: String = text.split_inclusive('\n').filter(|line| !is_entry(line)).collect();
     let text = text.replace(" **[unverified]**", "").replace(" [unverified]", "");
     let mut parts = text.split("[^");
     let first = parts.next().unwrap_or_default().to_string();

@@ -44,6 +44,7 @@ pub async fn write(host: &dyn Host, actor: &Actor, document: &Document, flags: F
     let marked = mark_unverified(&document.markdown, flags);
     match &document.form {
         Form::Office => edit(host, actor, document, flags).await,
+        Form::Opaque => true,
         _ if marked == document.markdown => true,
         Form::Text => {
             // A file in another encoding would be damaged.
@@ -79,7 +80,11 @@ async fn edit(host: &dyn Host, actor: &Actor, document: &Document, flags: Flags<
         let words = cell.trim().trim_end_matches(['.', '。']);
         let anchor = &words[words.char_indices().rev().take(ANCHOR_CHARS).last().map_or(0, |(at, _)| at)..];
         let marked = format!("{anchor} [unverified]");
-        let (find, with) = match (failing.contains(claim), text.contains(&marked)) {
+        // `office convert` puts the word after the full stop and the footnote.
+        let is_next = |rest: &str| {
+            rest.trim_start_matches(|sign: char| !sign.is_alphabetic() && sign != '\n').starts_with("unverified]")
+        };
+        let (find, with) = match (failing.contains(claim), text.split(anchor).skip(1).any(is_next)) {
             (true, false) => (anchor, marked.as_str()),
             (false, true) => (marked.as_str(), anchor),
             _ => continue,

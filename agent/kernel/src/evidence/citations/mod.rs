@@ -44,6 +44,13 @@ pub async fn check(
     let turn = conversation.turn().unwrap_or_default();
     for file in history.composed() {
         if let Some(document) = Document::written(host, file, &turn, &sources, &earlier).await {
+            if matches!(document.form, documents::Form::Opaque) {
+                let shown = path::display(file);
+                let fault = format!(
+                    "The citations in {shown} cannot be checked. Make it with `office convert` from Markdown with [n] marks, as the last step."
+                );
+                report.fails(Message::new("evidence-unchecked").with("path", shown), Some(shown), fault);
+            }
             report.documents.push(document);
         }
     }

@@ -36,13 +36,14 @@ test('pages are read four at a time and closed, and what is not an article fails
       <meta name="author" content="Ann Lee">${article('It handled 48,300 containers.')}<script>confirm('Stay?')</script>`,
     '/wall': '<title>Just a moment...</title><p>Verify you are human, visitor 7741.</p>',
     '/members': '<h1>Members 7741</h1><input><input type="password">',
+    '/key': article(`${'The gate is shut at night. '.repeat(30)} Its code is gate-7741.`, '<input type="password" value="gate-7741">'),
     '/dead': (_, response) => void response.destroy(),
     '/table': (_, response) => void response.writeHead(200, { 'content-type': 'text/csv' }).end('port,boats\nNorth,912\n'),
   });
   await change(app, { trusted_sites: [site.url] });
-  const urls = [...[1, 2, 3, 4, 5].map((n) => `/slow?${n}`), '/dated', '/wall', '/members', '/dead', '/missing', '/table'];
+  const urls = [...[1, 2, 3, 4, 5].map((n) => `/slow?${n}`), '/dated', '/wall', '/members', '/key', '/dead', '/missing', '/table'];
   const text = await app.use('web_read', { urls: urls.map((path) => site.url + path) });
-  for (const wanted of [/slow\?5 is high/, /48,300/, /Ann Lee/, /2025-03-04/, /verification wall/, /sign-in wall/, /does not answer/, /error 404/, /912/]) {
+  for (const wanted of [/slow\?5 is high/, /48,300/, /code is ••••/, /Ann Lee/, /2025-03-04/, /verification wall/, /sign-in wall/, /does not answer/, /error 404/, /912/]) {
     assert.match(text, wanted);
   }
   assert.doesNotMatch(text, /7741|Not found/);

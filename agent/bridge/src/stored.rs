@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engines::ENGINES;
 
-/// None of these lets a stranger run a script on it or read its logs.
+/// No stranger's script runs on these. `docs.rs` and `github.io` are left out, since there it does.
 const REFERENCE_SITES: &str = "*.wikipedia.org arxiv.org crates.io developer.mozilla.org doc.rust-lang.org \
     docs.python.org github.com npmjs.com pypi.org stackoverflow.com";
 

@@ -23,6 +23,7 @@ const REAL_LETTERS: usize = 200;
 /// With fewer than this, it may be a script's "Loading…".
 const PLACEHOLDER_LETTERS: usize = 16;
 const SECOND_LOOKS: usize = 3;
+const UNFINISHED: &str = "\n\n[The page had not finished loading, so there may be more.]";
 
 pub async fn in_new_tab(job: &Job, url: &str, pass: Pass) -> Result<Article> {
     let visit = Visit::begin(job, pass).await?;
@@ -50,6 +51,9 @@ pub async fn in_new_tab(job: &Job, url: &str, pass: Pass) -> Result<Article> {
             _ if may_pass && looks_left > 0 => looks_left -= 1,
             (_, Some(error)) if wall.is_none() => return Err(error),
             _ if !is_loaded && letters < REAL_LETTERS && wall.is_none() => return Err(too_slow()),
+            _ if !is_loaded && wall.is_none() => {
+                return of_page(job, &outline, text, Some(url)).map(|it| Article { text: it.text + UNFINISHED, ..it });
+            }
             _ => return of_page(job, &outline, text, Some(url)),
         }
         visit.linger().await?;
@@ -94,7 +98,9 @@ fn of_page(job: &Job, outline: &Outline, mut text: String, asked: Option<&str>) 
     if !obstacle.is_empty() {
         return Err(Failure::error(obstacle));
     }
-    text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
+    if text.len() > MAX_TEXT_BYTES {
+        text.replace_range(text.floor_char_boundary(MAX_TEXT_BYTES).., "\n\n[The rest is too long to keep.]");
+    }
     if let Some(asked) = asked {
         let typed = Typed::addresses(&[asked, page.url()]);
         read::remember_links_except(job, outline, &typed);

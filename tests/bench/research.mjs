@@ -34,6 +34,9 @@ export async function measureResearch(files) {
       urls.forEach((_, index) => assert(text.includes(fact(index)), `page ${index} was not read: ${text.slice(0, 500)}`));
       return seconds;
     };
+    // Otherwise whichever goes first would pay for starting the extension's worker.
+    await app.openNew();
+    await app.use('web_read', { urls: [servers[0].add(fact(0))] });
     const [together, apart] = [await time(PAGES), await time(1)];
     const name = `${PAGES} pages that each take ${DELAY_MS / 1000} s`;
     return [[name, `${together.toFixed(1)} s`, `${apart.toFixed(1)} s`, `${(apart / together).toFixed(1)} (at least 3)`]];

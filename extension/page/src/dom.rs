@@ -22,7 +22,16 @@ pub struct Page {
     pub height: f32,
     /// No script can watch such a root for changes.
     pub has_closed_shadow: bool,
+    pub head: Head,
     pub(crate) index: OnceCell<Index>,
+}
+
+/// What the top document says of itself without showing it.
+#[derive(Default)]
+pub struct Head {
+    /// The name of each `meta` in lower case, and its content.
+    pub metas: Vec<(String, String)>,
+    pub json_ld: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

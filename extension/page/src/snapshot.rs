@@ -1,5 +1,7 @@
 //! Builds a [`Page`] from what `DOMSnapshot.captureSnapshot` gives for each of a tab's processes.
 
+mod head;
+
 use std::collections::HashMap;
 
 use serde::Deserialize;
@@ -169,6 +171,7 @@ impl Builder<'_> {
         if holder.is_none() {
             let [.., width, height] = document.layout.bounds.first().copied().unwrap_or_default();
             (self.page.viewport, self.page.height) = (Rect { x, y, width, height }, document.content_height);
+            self.page.head = head::read(snapshot, document);
         }
         self.page.has_closed_shadow |=
             document.nodes.shadow_root_type.value.iter().any(|it| snapshot.text(*it) == "closed");

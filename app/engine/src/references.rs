@@ -23,7 +23,14 @@ pub async fn format(programs: &Programs, sources: Vec<Source>, style: CitationSt
     if output.exit_code != 0 {
         return Err(Message::new("library-format-failed").detail(String::from_utf8_lossy(&output.stderr)));
     }
-    Ok(String::from_utf8_lossy(&[system.printed.take(), output.stdout].concat()).trim_end().into())
+    Ok(alphabetical(&String::from_utf8_lossy(&[system.printed.take(), output.stdout].concat())))
+}
+
+/// A list that no text cites has no order of its own. An opening quotation mark does not count.
+fn alphabetical(references: &str) -> String {
+    let mut lines: Vec<_> = references.lines().filter(|line| !line.is_empty()).collect();
+    lines.sort_by_cached_key(|line| line.trim_start_matches(|sign: char| !sign.is_alphanumeric()).to_lowercase());
+    lines.join("\n")
 }
 
 /// A system that holds nothing but [`SOURCES_FILE`].
@@ -53,5 +60,13 @@ impl System for OneFile<'_> {
         if channel == Channel::Stdout {
             self.printed.borrow_mut().extend(bytes);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn references_are_in_the_order_of_their_first_words() {
+        assert_eq!(super::alphabetical("Zhou.\n“Maps.”\nde Wit.\n"), "de Wit.\n“Maps.”\nZhou.");
     }
 }

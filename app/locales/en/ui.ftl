@@ -214,10 +214,6 @@ sources-count = { $count ->
         [one] 1 source
        *[other] { $count } sources
     }
-sources-unused = { $count ->
-        [one] 1 search result that was not opened
-       *[other] { $count } search results that were not opened
-    }
 sources-save-all = Save all
 source-save = Save { $title }
 source-saved = Saved

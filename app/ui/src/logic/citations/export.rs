@@ -2,14 +2,14 @@
 
 use deskhand_protocol::{Check, Citation, Ending, Message, Source};
 
-use super::{Destination, by_report, check_name, destination, numbered, place, shortcoming, title, used_and_unused};
+use super::{Destination, by_report, check_name, destination, numbered, place, readable, shortcoming, title};
 use crate::logic::catalogue::{Text, t};
 
 pub fn blocks(ending: &Ending) -> Vec<String> {
     let cited = |citation| entry(citation, numbered(&ending.sources, citation.number));
     let in_answer = ending.citations.iter().filter(|citation| citation.file.is_none());
     let mut sections: Vec<(String, Vec<String>)> = vec![
-        (t("export-sources"), used_and_unused(&ending.sources, &ending.citations).0.into_iter().map(listed).collect()),
+        (t("export-sources"), ending.sources.iter().map(listed).collect()),
         (t("export-citations"), in_answer.map(cited).collect()),
     ];
     for (file, indices) in by_report(&ending.citations) {
@@ -37,7 +37,7 @@ fn entry(citation: &Citation, source: Option<&Source>) -> String {
     lines.extend(citation.remark.iter().map(|remark| literal(&remark.text())));
     if let Some(passage) = &citation.passage {
         lines.extend((citation.check == Check::Unverified).then(|| t("passage-nearest")));
-        lines.push(format!("> {}", literal(passage)));
+        lines.push(format!("> {}", literal(&readable(passage))));
     }
     lines.join("  \n  ")
 }

@@ -9,6 +9,7 @@ use url::Url;
 
 /// Enough to tell a passage from the rest of its page: about five words, or ten Chinese characters.
 const TERM_BYTES: usize = 28;
+const LONG_BYTES: usize = 300;
 
 pub fn at_passage(mut url: Url, passage: &str) -> String {
     let terms = terms(passage);
@@ -22,7 +23,7 @@ pub fn at_passage(mut url: Url, passage: &str) -> String {
 }
 
 fn terms(passage: &str) -> Vec<String> {
-    let runs = runs(passage);
+    let runs = runs(whole_words(passage));
     let (Some(first), Some(last)) = (runs.first(), runs.last()) else { return Vec::new() };
     let start_ends = breaks(first).find(|at| *at >= TERM_BYTES).unwrap_or(first.len());
     let end_starts = breaks(last).rfind(|at| last.len() - at >= TERM_BYTES).unwrap_or(0);
@@ -30,6 +31,12 @@ fn terms(passage: &str) -> Vec<String> {
         return runs;
     }
     vec![trim(&first[..start_ends]).into(), trim(&last[end_starts..]).into()]
+}
+
+/// A long passage may have been cut short inside a word.
+fn whole_words(passage: &str) -> &str {
+    let is_whole = passage.len() < LONG_BYTES || passage.ends_with(['.', '。']);
+    breaks(passage).next_back().filter(|_| !is_whole).map_or(passage, |at| &passage[..at])
 }
 
 fn is_break(character: char) -> bool {
@@ -69,6 +76,11 @@ mod tests {
         let passage = "## **Exports** of [green tea](https://a.example) rose sharply in the year to March, to `48,300` tonnes in all.";
         assert_eq!(terms(passage), ["Exports of green tea rose sharply", "March, to 48,300 tonnes in all"]);
         assert_eq!(terms("…exports rose by 4%."), ["exports rose by 4%"]);
+    }
+
+    #[test]
+    fn a_word_that_was_cut_is_left_out() {
+        assert!(terms(&("Tea and more tea. ".repeat(30) + "Exports ro"))[1].ends_with("tea. Exports"));
     }
 
     #[test]

@@ -4,6 +4,7 @@ pub mod export;
 mod fragment;
 
 use deskhand_protocol::{Check, Citation, Message, Source, SourceState};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use url::Url;
 
 use super::catalogue::{Text, t};
@@ -68,10 +69,24 @@ pub fn is_automatic(check: Check) -> bool {
     !matches!(check, Check::Confirmed | Check::Unverified)
 }
 
-/// The sources to list, and apart from them the search results that were neither opened nor cited.
-pub fn used_and_unused<'a>(sources: &'a [Source], citations: &[Citation]) -> (Vec<&'a Source>, Vec<&'a Source>) {
-    let is_cited = |source: &Source| citations.iter().any(|citation| citation.number == source.number);
-    sources.iter().partition(|source| source.state != SourceState::Listed || is_cited(source))
+/// A passage without the markup of links and bold text. Any other sign may be the source's own, as in `2*3*4`.
+pub fn readable(passage: &str) -> String {
+    let events: Vec<_> = Parser::new(passage).into_offset_iter().collect();
+    let (mut kept, mut done) = (String::new(), 0);
+    for pair in events.windows(2) {
+        let markup = match pair {
+            [(Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Strong), outer), (_, inner)] => {
+                outer.start..inner.start
+            }
+            [(_, inner), (Event::End(TagEnd::Link | TagEnd::Image | TagEnd::Strong), outer)] => inner.end..outer.end,
+            _ => continue,
+        };
+        if let Some(text) = passage.get(done..markup.start).filter(|_| !markup.is_empty()) {
+            kept += text;
+            done = markup.end;
+        }
+    }
+    kept + &passage[done..]
 }
 
 /// Each report with the indices of its citations, the unverified ones first.
@@ -135,12 +150,9 @@ pub mod tests {
     }
 
     #[test]
-    fn a_search_result_is_listed_only_if_it_was_opened_or_cited() {
-        let states = [SourceState::Listed, SourceState::Listed, SourceState::Failed, SourceState::Read];
-        let sources: Vec<_> =
-            states.into_iter().zip(1..).map(|(state, n)| Source { state, ..source(n, "a") }).collect();
-        let (used, unused) = used_and_unused(&sources, &[citation(2, "", Check::Unverified)]);
-        assert_eq!((used.iter().map(|source| source.number).collect::<Vec<_>>(), unused.len()), (vec![2, 3, 4], 1));
+    fn a_passage_loses_its_links_but_none_of_its_own_signs() {
+        let passage = "2025. [**Tea**](https://a.example/(x)) is **up** 2*3*4 <b> [7]";
+        assert_eq!(readable(passage), "2025. Tea is up 2*3*4 <b> [7]");
     }
 
     #[test]

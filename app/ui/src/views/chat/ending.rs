@@ -11,7 +11,7 @@ use crate::{
     actions::{self, files},
     logic::{
         catalogue::{Text, t},
-        citations, rows,
+        rows,
         state::Tone,
     },
     store::use_app,
@@ -77,10 +77,8 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
 
 /// The list grows over a conversation, so it starts open only under an answer that draws on it.
 fn sources(ending: &Ending) -> Option<Html> {
-    let (used, unused) = citations::used_and_unused(&ending.sources, &ending.citations);
-    let [used, unused] = [used, unused].map(|sources| sources.into_iter().cloned().collect::<Vec<_>>());
-    let open = !ending.citations.is_empty() && used.len() <= SOURCES_SHOWN;
-    (!ending.sources.is_empty()).then(|| html! { <SourceList {used} {unused} {open} /> })
+    let open = !ending.citations.is_empty() && ending.sources.len() <= SOURCES_SHOWN;
+    (!ending.sources.is_empty()).then(|| html! { <SourceList sources={ending.sources.clone()} {open} /> })
 }
 
 /// Only the latest ending can be acted on.

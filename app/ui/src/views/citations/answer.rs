@@ -13,6 +13,7 @@ use crate::{
     browser::dom,
     logic::{
         catalogue::Text,
+        citations::readable,
         markdown::{self, Mark},
     },
     views::widgets::prose,
@@ -89,7 +90,7 @@ pub fn CitedAnswer(Props { text, ending }: &Props) -> Html {
                 </div>
             }
             <p class="unseen" aria-live="polite">
-                { mark.and_then(|mark| ending.citations.get(mark.citation?)?.passage.clone()) }
+                { mark.and_then(|mark| ending.citations.get(mark.citation?)?.passage.as_deref().map(readable)) }
             </p>
         </div>
     }

@@ -25,7 +25,7 @@ pub fn view(ending: &Ending, index: usize) -> Html {
             }
             if let Some(passage) = &citation.passage {
                 if is_unverified { <p class="note">{ t("passage-nearest") }</p> }
-                <blockquote dir="auto">{ passage }</blockquote>
+                <blockquote dir="auto">{ citations::readable(passage) }</blockquote>
             }
             <div class="verdict">
                 { if is_unverified { Icon::ALERT } else { Icon::CHECK }.html() }

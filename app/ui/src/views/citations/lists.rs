@@ -45,13 +45,12 @@ pub fn reports(ending: &Ending) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub used: Vec<Source>,
-    pub unused: Vec<Source>,
+    pub sources: Vec<Source>,
     pub open: bool,
 }
 
 #[component]
-pub fn SourceList(Props { used, unused, open }: &Props) -> Html {
+pub fn SourceList(Props { sources, open }: &Props) -> Html {
     let app = use_app();
     let library = use_query::<Vec<Source>, _>(Some(Command::ListSources), app.library_version);
     let saved = library.as_deref().and_then(|reply| reply.as_ref().ok()).map_or(&[][..], |(saved, _)| saved);
@@ -69,18 +68,16 @@ pub fn SourceList(Props { used, unused, open }: &Props) -> Html {
         let name = Message::new("source-save").with("title", citations::title(source)).text();
         html! { <li>{ numbered_heading(source, None) }{ saver(std::slice::from_ref(source), t("save"), Some(name)) }</li> }
     };
-    let list = |sources: &[Source]| html! { <ul class="source-list">{ for sources.iter().map(row) }</ul> };
-    let others = Message::new("sources-unused").count("count", unused.len()).text();
-    let others = (!unused.is_empty()).then(|| fold("unused", Icon::SEARCH, others.into(), false, list(unused)));
-    if used.is_empty() {
-        return others.unwrap_or_default();
-    }
-    let body =
-        html! { <>{ list(used) }{ others }if used.len() > 1 { { saver(used, t("sources-save-all"), None) } }</> };
+    let body = html! {
+        <>
+            <ul class="source-list">{ for sources.iter().map(row) }</ul>
+            if sources.len() > 1 { { saver(sources, t("sources-save-all"), None) } }
+        </>
+    };
     fold(
         "bibliography",
         Icon::BOOK,
-        Message::new("sources-count").count("count", used.len()).text().into(),
+        Message::new("sources-count").count("count", sources.len()).text().into(),
         *open,
         body,
     )

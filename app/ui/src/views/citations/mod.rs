@@ -16,7 +16,7 @@ use crate::{
 
 /// The title, which opens the source at `passage`, and below it where and when the source is from.
 pub fn source_heading(source: &Source, destination: Destination) -> Html {
-    let title = citations::title(source);
+    let (title, place) = (citations::title(source), citations::place(source));
     let link = match destination {
         Destination::Page(href) => html! {
             <a {href} title={source.address.clone()} target="_blank" rel="noopener noreferrer"><bdi>{ title }</bdi></a>
@@ -30,7 +30,7 @@ pub fn source_heading(source: &Source, destination: Destination) -> Html {
         <div class="source-heading">
             { link }
             <p>
-                <bdi dir="ltr">{ citations::place(source) }</bdi>
+                if place != title { <bdi dir="ltr">{ place }</bdi> }
                 if let Some(date) = &source.date { <time>{ date }</time> }
                 if let Some(shortcoming) = citations::shortcoming(source) { <span class="tag conflict">{ shortcoming }</span> }
             </p>

@@ -79,7 +79,7 @@ fn row(source: &Source) -> Html {
     let destination = if source.is_on_web() { destination(source, None) } else { Destination::Nowhere };
     html! {
         <li key={source.address.as_str()}>
-            { source_heading(source, destination) }{ remove.only_icon(Icon::CLOSE).look("quiet small").html() }
+            { source_heading(source, destination) }{ remove.only_icon(Icon::TRASH).look("quiet small").html() }
         </li>
     }
 }

@@ -24,7 +24,8 @@ const web = (pdf) => [
   ['gone', 'Tea outlook', 'A forecast.', (_, response) => void response.destroy()],
   ['slow', 'Freight rates', 'What shipping costs.', () => sleep(3000, article('Freight rates', '<p>Shipping a tonne of tea from Mombasa costs $140.</p>'))],
   ['board', 'Annual report', 'The board’s report.', (_, response) => void response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf)],
-  ['cha', '茶叶市场年报', '年度数据。', article('茶叶市场年报', '<p>据海关统计，2025年越南绿茶出口量达到7.15万吨，主要销往亚洲市场。</p>')],
+  ['cha', '茶叶市场年报', '年度数据。', article('茶叶市场年报',
+    `${FILLER}<p id="fact">据海关统计，2025年越南绿茶出口量达到7.15万吨，主要销往亚洲以及中东地区的市场。</p>${FILLER}`)],
   ['recipes', 'Iced tea', 'A recipe for summer.', ''],
 ];
 
@@ -92,14 +93,18 @@ test('a claim from a snippet is unverified in the answer and the report until it
   assert.match(await card.innerText(), /customs\.example[^]*48,300 tonnes[^]*Figures and dates found/);
   await page.keyboard.press('Escape');
   await card.waitFor({ state: 'detached' });
-  await mark(1).click();
-  const opened = await app.tab(urls[0]);
-  await until(() => opened.evaluate(() => {
-    const { top } = document.querySelector('#fact')?.getBoundingClientRect() ?? {};
-    return top >= 0 && top < innerHeight;
-  }));
-  assert.deepEqual(await opened.evaluate(() => [window.opener, document.referrer]), [null, '']);
-  await opened.close();
+  for (const number of [1, 7]) {
+    await mark(number).click();
+    const opened = await app.tab(urls[number - 1]);
+    await until(() => opened.evaluate(() => {
+      const { top } = document.querySelector('#fact')?.getBoundingClientRect() ?? {};
+      return top >= 0 && top < innerHeight;
+    }));
+    assert.deepEqual(await opened.evaluate(() => [window.opener, document.referrer]), [null, '']);
+    await opened.close();
+    await page.mouse.move(0, 0);
+    await card.waitFor({ state: 'detached' });
+  }
 
   await page.getByRole('button', { name: /^Actions for/ }).click();
   const exported = String((await download(button(page, 'Export as Markdown'))).bytes);
@@ -108,12 +113,19 @@ test('a claim from a snippet is unverified in the answer and the report until it
   await mark(2).focus();
   assert.match(await card.innerText(), /26,000[^]*Unverified/);
   assert.equal(await mark(2).innerText(), '2 unverified');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Escape');
+  await card.waitFor({ state: 'detached' });
+  assert(await mark(2).evaluate((mark) => mark === document.activeElement));
+  await mark(2).hover();
   await button(card, 'Correct').click();
   await until(async () => /^> Rwanda exported 62,000[^]*source \[2\]/.test(await composer(page).inputValue()));
 
   const inReport = page.locator('.report', { hasText: 'report.docx' });
   assert.match(await inReport.innerText(), /1 unverified[^]*62,000[^]*26,000[^]*Confirm[^]*48,300/);
   const before = folder.bytes('report.docx');
+  await page.mouse.move(0, 0);
+  await card.waitFor({ state: 'detached' });
   await mark(2).focus();
   await card.waitFor();
   for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
@@ -153,8 +165,16 @@ test('sources saved in a read-only project are formatted, kept for other project
   assert.equal(String((await download(button(library, 'Download'))).bytes), `${url}\n`);
   assert.deepEqual(folder.contents(), files);
 
+  await page.keyboard.press('Escape');
+  await command(page, 'Research settings');
+  await page.getByLabel('Pages per task').fill('12');
+  await page.getByRole('checkbox', { name: 'second look' }).uncheck();
   await app.load();
   await app.openNew();
+  await command(page, 'Research settings');
+  assert.equal(await page.getByLabel('Pages per task').inputValue(), '12');
+  assert.equal(await page.getByRole('checkbox', { name: 'second look' }).isChecked(), false);
+  await button(page, 'Done').click();
   await command(page, 'Citation library');
   await button(library, 'Clear library').click();
   await page.getByText('The saved source is removed.').waitFor();

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::leave::Pass;
 use super::provenance::{self, Typed};
+use super::slots::Slots;
 use super::visit::{Borrowed, LOOK_MS, Visit, too_slow};
 use crate::chrome::{self, Json};
 use crate::failure::{Failure, Result};
@@ -25,9 +26,11 @@ const PLACEHOLDER_LETTERS: usize = 16;
 const SECOND_LOOKS: usize = 3;
 const UNFINISHED: &str = "\n\n[The page had not finished loading, so there may be more.]";
 
-pub async fn in_new_tab(job: &Job, url: &str, pass: Pass) -> Result<Article> {
+pub async fn in_new_tab(job: &Job, url: &str, pass: Pass, slots: &Slots) -> Result<Article> {
     let visit = Visit::begin(job, pass).await?;
+    let slot = slots.take().await;
     let is_loaded = visit.load(url, LOAD_MS).await?;
+    drop(slot);
     let mut looks_left = if is_loaded { SECOND_LOOKS } else { 0 };
     loop {
         let file = visit.take_file();

@@ -8,6 +8,7 @@ use futures::stream::{self, StreamExt};
 use serde_json::Value;
 use url::Url;
 
+use super::slots::Slots;
 use super::{article, leave};
 use crate::chrome::Json;
 use crate::failure::{Failure, Result};
@@ -16,7 +17,9 @@ use crate::tab::Tab;
 use crate::work::Job;
 use crate::{settings, tabs};
 
-const AT_ONCE: usize = 4;
+const LOADING: usize = 4;
+/// The next pages get their leave and a blank tab meanwhile, which takes long on a busy computer.
+const UNDER_WAY: usize = 2 * LOADING;
 
 struct Place {
     url: String,
@@ -32,11 +35,12 @@ pub async fn gather(job: &Job, given: &[String]) -> Result<()> {
     settle_tabs(job, &settings, &mut places).await;
     let url = |at: usize| places[at].as_ref().ok().map(|place| &place.url);
     let first_like = |at: usize| (0..at).find(|other| url(at).is_some() && url(*other) == url(at)).unwrap_or(at);
+    let slots = &Slots::new(LOADING);
     let reads = (0..places.len()).filter(|at| first_like(*at) == *at).map(|at| {
         let place = &places[at];
-        async move { (at, read(job, place).await) }
+        async move { (at, read(job, place, slots).await) }
     });
-    let mut reads = stream::iter(reads).buffer_unordered(AT_ONCE);
+    let mut reads = stream::iter(reads).buffer_unordered(UNDER_WAY);
     let (mut articles, mut room) = (vec![Article::default(); given.len()], MAX_FILE_BYTES);
     let mut fit = |at: usize, article: Result<Article>| {
         let fitted = article.and_then(|article| {
@@ -105,7 +109,7 @@ async fn settle_tabs(job: &Job, settings: &Settings, places: &mut [Result<Place>
     }
 }
 
-async fn read(job: &Job, place: &Result<Place>) -> Result<Article> {
+async fn read(job: &Job, place: &Result<Place>, slots: &Slots) -> Result<Article> {
     let Place { url, address, tab } = place.as_ref().map_err(Failure::clone)?;
     let pass = match tab {
         // The browser has emptied or frozen it to save memory, so its page is loaded again beside it.
@@ -113,5 +117,5 @@ async fn read(job: &Job, place: &Result<Place>) -> Result<Article> {
         Some(tab) => return article::in_open_tab(job, tab).await,
         None => leave::to_open(job, url, address).await?,
     };
-    article::in_new_tab(job, url, pass).await
+    article::in_new_tab(job, url, pass, slots).await
 }

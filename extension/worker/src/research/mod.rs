@@ -5,6 +5,7 @@ mod gather;
 pub mod leave;
 pub mod provenance;
 mod search;
+mod slots;
 mod visit;
 
 pub use gather::gather;

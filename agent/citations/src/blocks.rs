@@ -30,10 +30,11 @@ pub fn blocks(text: &str) -> Vec<(Block, Range<usize>)> {
         let line = whole.trim_end();
         let body = without_marker(line);
         let span = start + line.len() - body.len()..start + line.len();
-        let tick = ["```", "~~~"].into_iter().find(|tick| body.starts_with(tick));
+        let tick = fence_of(body);
         let in_table = matches!(open, Some(Block::Heads | Block::Row));
         let block = if fence.is_some() || tick.is_some() {
-            fence = if fence.is_none() { tick } else { fence.filter(|_| fence != tick) };
+            let closes = |open: &&str| tick == Some(body) && body.starts_with(open);
+            fence = if fence.is_none() { tick } else { fence.filter(|open| !closes(open)) };
             Block::Code
         } else if body.is_empty() || is_rule(line) {
             open = open.filter(|_| !body.is_empty());
@@ -57,6 +58,13 @@ pub fn blocks(text: &str) -> Vec<(Block, Range<usize>)> {
         open = Some(block);
     }
     blocks
+}
+
+/// The run of backticks or tildes that starts a fence. Code that ends on its own line is no fence.
+fn fence_of(line: &str) -> Option<&str> {
+    let sign = line.chars().next().filter(|first| "`~".contains(*first))?;
+    let rest = line.trim_start_matches(sign);
+    Some(&line[..line.len() - rest.len()]).filter(|run| run.len() >= 3 && (sign == '~' || !rest.contains('`')))
 }
 
 fn without_marker(line: &str) -> &str {

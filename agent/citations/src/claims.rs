@@ -5,9 +5,10 @@ use std::ops::Range;
 use crate::blocks::{Block, blocks, sentences};
 use crate::marks::{self, Mark};
 use crate::reading::atoms::skipped;
-use crate::reading::{Reading, read, rows};
+use crate::reading::{Fact, Reading, add_terms, read, rows};
 
 const LIST_TITLES: &str = "sources|source list|references|bibliography|works cited|notes|footnotes|citations|来源|资料来源|信息来源|参考来源|参考文献|参考资料|引用来源";
+const CREDITS: &str = "source|sources|data|data source|来源|资料来源|数据来源";
 
 pub struct Claim<'a> {
     /// As it is written, with its marks.
@@ -24,9 +25,18 @@ pub struct Claim<'a> {
 
 pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
     let mut claims = Vec::new();
-    let mut heads = Vec::new();
+    let (mut heads, mut uncited_rows) = (Vec::new(), Vec::new());
     for (block, span) in body(markdown) {
         let text = &markdown[span.clone()];
+        if block == Block::Row && marks::find(text).is_empty() {
+            uncited_rows.push(span);
+            continue;
+        }
+        let above = std::mem::take(&mut uncited_rows);
+        if let Some(table) = credited(markdown, &above, &heads, &span).filter(|_| block == Block::Paragraph) {
+            claims.push(table);
+            continue;
+        }
         let mut found = marks::find(text).into_iter().peekable();
         let mut add = |part: Range<usize>, reading: &dyn Fn(&str) -> Reading| {
             let within = std::iter::from_fn(|| found.next_if(|mark| mark.span.end <= part.end));
@@ -56,6 +66,29 @@ pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
     claims
 }
 
+/// The rows above a line such as "Source: [1]", as one claim.
+fn credited<'a>(
+    markdown: &'a str,
+    above: &[Range<usize>],
+    heads: &[Reading],
+    line: &Range<usize>,
+) -> Option<Claim<'a>> {
+    let (start, credit) = (above.first()?.start, &markdown[line.clone()]);
+    let label = credit.split([':', '：', '[', '【']).next()?.trim_matches(|letter: char| !letter.is_alphabetic());
+    CREDITS.split('|').find(|known| known.eq_ignore_ascii_case(label))?;
+    let moved = |span: &Range<usize>, from: usize| span.start + from - start..span.end + from - start;
+    let mut reading = Reading::default();
+    for span in above {
+        let row = rows::read_row(&markdown[span.clone()], heads, &Reading::default());
+        reading.facts.extend(row.facts.into_iter().map(|fact| Fact { span: moved(&fact.span, span.start), ..fact }));
+        add_terms(&mut reading.terms, &row.terms);
+    }
+    let placed = |mark: Mark| Mark { span: moved(&mark.span, line.start), ..mark };
+    let marks: Vec<_> = marks::find(credit).into_iter().map(placed).collect();
+    let text = &markdown[start..line.end];
+    (!marks.is_empty()).then_some(Claim { text, start, marks, reading, is_row: true, cited_end: text.len() })
+}
+
 /// The span and the numbers of each mark that [`claims`] has. It reads no claim, so the page can afford it.
 pub fn cited_marks(markdown: &str) -> Vec<(Range<usize>, Vec<usize>)> {
     let of_block = |(_, span): (Block, Range<usize>)| {
@@ -79,10 +112,12 @@ fn body(markdown: &str) -> Vec<(Block, Range<usize>)> {
         let opening_mark = marks::parse(entry).map(|(length, _)| &entry[length..]);
         let is_entry =
             text.starts_with("[^") || opening_mark.is_some_and(|rest| rest.starts_with(':') || rest.contains("://"));
-        // What cites from within a sentence is a claim, whatever heading it stands under.
-        let cites = opening_mark.is_none() && !text.contains("://") && !marks::find(text).is_empty();
         in_list = is_title || in_list && *block != Block::Heading;
-        !is_entry && (!in_list || cites && !is_title)
+        // What cites from within a sentence is a claim, whatever it starts with or stands under.
+        let follows_words = |mark: &Mark| text[..mark.span.start].chars().rev().take(40).any(char::is_alphanumeric);
+        let is_listed = in_list && text.contains("://") && !text.ends_with(['.', '。']);
+        let cites = !is_listed && (opening_mark.is_none() || !in_list) && marks::find(text).iter().any(follows_words);
+        cites || !is_entry && !in_list
     });
     blocks
 }

@@ -10,6 +10,7 @@ mod marks;
 mod page;
 mod quotations;
 mod reading;
+mod strangers;
 mod subjects;
 mod support;
 mod verdicts;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 use deskhand_protocol::{Check, Source, SourceState};
 
 pub use claims::{cited_marks, without_references};
+pub use marks::unescape_marks;
 use page::Page;
 use reading::Term;
 use subjects::Search;
@@ -53,6 +55,8 @@ pub enum Remark {
     Misquoted(String),
     /// The passage denies the claim, or has it the other way round.
     Opposite,
+    /// The source never names what the claim is about.
+    Unnamed,
     NoPassage,
     /// The arithmetic of a derived figure.
     Working(String),

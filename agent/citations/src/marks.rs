@@ -1,10 +1,11 @@
 //! The marks that cite sources: `[1]`, `[1, 2]`, `[1-3]`, `【1】` and `[1 unverified]`.
 
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 const LONGEST: usize = 120;
 const WIDEST_RANGE: usize = 30;
-const UNVERIFIED: &str = "unverified";
+const UNVERIFIED: [&str; 3] = ["unverified", "未核实", "未核實"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
@@ -22,7 +23,7 @@ pub fn parse(rest: &str) -> Option<(usize, Vec<usize>)> {
     };
     let mut numbers = Vec::new();
     for part in inner[..end].trim_end_matches('\\').split([',', '，', '、', ';']) {
-        let part = part.trim().trim_end_matches(UNVERIFIED);
+        let part = UNVERIFIED.iter().find_map(|word| part.trim().strip_suffix(word)).unwrap_or(part);
         let (first, last) = part.split_once(['-', '–']).unwrap_or((part, part));
         let (first, last) = (number(first)?, number(last)?);
         last.checked_sub(first).filter(|width| *width < WIDEST_RANGE)?;
@@ -32,45 +33,90 @@ pub fn parse(rest: &str) -> Option<(usize, Vec<usize>)> {
 }
 
 /// The marks of a paragraph, but for those in code, links and indexes such as `a[1]`.
+///
+/// It must find every mark that `office convert` prints as a citation, or that one would pass for checked.
 pub fn find(text: &str) -> Vec<Mark> {
-    let (mut marks, mut in_code) = (Vec::<Mark>::new(), false);
-    let last_tick = text.rfind('`');
+    let (mut marks, mut code) = (Vec::<Mark>::new(), code_spans(text).into_iter().peekable());
     let mut index_end = usize::MAX;
-    for (at, sign) in text.match_indices(['[', '【', '`']) {
-        if sign == "`" {
-            in_code ^= !text[..at].ends_with('`') && (in_code || Some(at) != last_tick);
-            continue;
-        }
+    for (at, sign) in text.match_indices(['[', '【']) {
+        while code.next_if(|span| span.end <= at).is_some() {}
+        let in_code = code.peek().is_some_and(|span| span.start < at);
         let Some((length, numbers)) = parse(&text[at..]).filter(|_| !in_code) else { continue };
-        let after = &text[at + length..];
-        let is_link = after.strip_prefix('(').is_some_and(|target| {
-            target.chars().take(LONGEST).take_while(|letter| !" )".contains(*letter)).any(|sign| "/#.".contains(sign))
-        });
-        let is_reference = text[..at].ends_with(']') && marks.last().is_none_or(|last| last.span.end != at);
-        if sign == "[" && (index_end == at || is_index(&text[..at], after)) {
+        let (before, after) = (&text[..at], &text[at + length..]);
+        if index_end == at || is_index(before) {
             index_end = at + length;
-        } else if !is_link && !is_reference && !text[..at].ends_with('\\') {
+        } else if !before.ends_with('\\') && !(sign == "[" && text[..at + length].ends_with(']') && is_target(after)) {
             marks.push(Mark { span: at..at + length, numbers });
         }
     }
     marks
 }
 
-/// `containers[1]` is a citation. A short name, one with `_` or one that is assigned to is a program's.
-fn is_index(before: &str, after: &str) -> bool {
+/// Whether `rest` starts with a link's address, in brackets.
+fn is_target(rest: &str) -> bool {
+    let Some(inner) = rest.strip_prefix('(') else { return false };
+    let end = inner.find(|sign: char| sign.is_whitespace() || "()[<\\".contains(sign));
+    end.is_some_and(|end| inner[end..].starts_with(')') && inner[..end].contains(['/', '#', '.']))
+}
+
+/// A run of backticks opens code only if a run of the same length follows in the same cell.
+fn code_spans(text: &str) -> Vec<Range<usize>> {
+    let (mut runs, mut cell) = (Vec::<(usize, Range<usize>)>::new(), 0);
+    let is_row = crate::reading::rows::is_row(text);
+    for (at, sign) in text.match_indices(['`', '|']) {
+        match runs.last_mut() {
+            _ if sign == "|" => cell += usize::from(is_row && !text[..at].ends_with('\\')),
+            Some((_, run)) if run.end == at => run.end += 1,
+            _ => runs.push((cell, at..at + 1)),
+        }
+    }
+    let mut starts = HashMap::<_, VecDeque<_>>::new();
+    runs.iter().for_each(|(cell, run)| starts.entry((*cell, run.len())).or_default().push_back(run.start));
+    let mut spans = Vec::<Range<usize>>::new();
+    for (cell, run) in runs {
+        if spans.last().is_some_and(|last| run.start < last.end) {
+            continue;
+        }
+        let length = run.len() - text[..run.start].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2;
+        let Some(closers) = starts.get_mut(&(cell, length)) else { continue };
+        let closer = std::iter::from_fn(|| closers.pop_front()).find(|start| *start >= run.end);
+        spans.extend(closer.map(|start| run.start..start + length));
+    }
+    spans
+}
+
+/// `containers[1]` is a citation. A letter on its own, or a name with `_`, is a program's.
+fn is_index(before: &str) -> bool {
     const NAMES: [&str; 8] = ["arr", "args", "argv", "array", "list", "items", "row", "xs"];
-    let length = before.bytes().rev().take(40).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-    let name = &before[before.len() - length..];
+    let length = before.bytes().rev().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    let (rest, name) = before.split_at(before.len() - length);
+    // The letter may end "Acme's" or "Zürichs", or be the unit of "5 m" or "km/h".
+    let ends_phrase = rest.ends_with(|last: char| last.is_lowercase() || "'’/".contains(last))
+        || rest.strip_suffix(' ').unwrap_or(rest).ends_with(|last: char| last.is_ascii_digit());
     name.starts_with(|first: char| first.is_ascii_lowercase())
-        && (length == 1 || name.trim_matches('_').contains('_') || NAMES.contains(&name) || after.starts_with(" ="))
+        && (length == 1 && !ends_phrase || name.trim_matches('_').contains('_') || NAMES.contains(&name))
+}
+
+/// Without the backslashes of `\[1\]`, which a reader of a converted file cannot tell from a citation.
+pub fn unescape_marks(markdown: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    let mut code = code_spans(markdown).into_iter().peekable();
+    for (at, _) in markdown.match_indices("\\[") {
+        while code.next_if(|span| span.end <= at).is_some() {}
+        let is_prose = code.peek().is_none_or(|span| span.start > at) && !is_index(&markdown[..at]);
+        let Some((length, _)) = parse(&markdown[at + 1..]).filter(|_| is_prose) else { continue };
+        kept += &markdown[std::mem::replace(&mut done, at + 1 + length)..at];
+        kept += &markdown[at..done].replace('\\', "");
+    }
+    kept + &markdown[done..]
 }
 
 /// A mark keeps its spelling unless one of its numbers changes.
 pub fn respell(mark: &str, numbers: &[usize], is_unverified: impl Fn(usize) -> Option<bool>) -> String {
-    let was = mark.contains(UNVERIFIED);
+    let was = UNVERIFIED.iter().any(|word| mark.contains(word));
     let flags: Vec<_> = numbers.iter().map(|number| is_unverified(*number).unwrap_or(was)).collect();
     let spelled = |(number, flag): (&usize, &bool)| match flag {
-        true => format!("[{number} {UNVERIFIED}]"),
+        true => format!("[{number} {}]", UNVERIFIED[0]),
         false => format!("[{number}]"),
     };
     if flags.iter().all(|flag| *flag == was) { mark.into() } else { numbers.iter().zip(&flags).map(spelled).collect() }

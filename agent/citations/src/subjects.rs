@@ -17,7 +17,7 @@ pub struct Search<'a> {
     pub related: Vec<usize>,
     pub is_translated: bool,
     /// Whether any page that was read capitalises a term within a sentence.
-    is_known_name: &'a dyn Fn(&Term) -> bool,
+    pub is_known_name: &'a dyn Fn(&Term) -> bool,
 }
 
 impl<'a> Search<'a> {

@@ -1,5 +1,6 @@
 //! What each mark of a claim comes to.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use deskhand_protocol::Check;
@@ -43,12 +44,13 @@ pub fn findings(support: &Support, checker: &Checker) -> Vec<Finding> {
         // Marks answer for the text since the marks before them, and the last ones also for what follows.
         let end = if index + 1 == groups.len() { claim.cited_end } else { group[group.len() - 1].span.end };
         let stretch = std::mem::replace(&mut start, end)..end;
+        let mut verdicts = HashMap::new();
         for number in group.iter().flat_map(|mark| mark.numbers.iter().copied()) {
             let search = support.searches.iter().find(|(cited, _)| *cited == number).map(|(_, search)| search);
-            let verdict = match search {
+            let verdict = verdicts.entry(number).or_insert_with(|| match search {
                 Some(search) => verdict(support, number, search, &stretch),
                 None => unverified(checker.page(number).err().unwrap_or(Remark::UnknownSource), None),
-            };
+            });
             findings.push(Finding {
                 number,
                 claim: text.clone(),
@@ -56,7 +58,7 @@ pub fn findings(support: &Support, checker: &Checker) -> Vec<Finding> {
                 passage: search.and_then(|search| search.page.excerpt(&verdict.passages)),
                 to_judge: search.filter(|_| verdict.is_open).and_then(|search| to_judge(search, &verdict.passages)),
                 check: verdict.check,
-                remark: verdict.remark,
+                remark: verdict.remark.clone(),
             });
         }
     }
@@ -88,6 +90,11 @@ fn verdict(support: &Support, number: usize, search: &Search, stretch: &Range<us
     if given.iter().all(|part| is_quotation(part) && word_count(&claim.text[part.span.clone()]) < 3) && overlap < 0.4 {
         return by_wording(search, stretch);
     }
+    // A computed figure may compare this source's subject with another's.
+    let mut stated = given.iter().filter(|part| part.working.is_none()).filter_map(|part| part.fact).peekable();
+    if stated.peek().is_some() && stated.all(|fact| search.is_stranger(&fact.about)) {
+        return Verdict { check: Check::Unverified, remark: Some(Remark::Unnamed), passages, is_open: true };
+    }
     let check = match workings.is_empty() {
         false => Check::Derived,
         true if given.iter().any(is_quotation) => Check::Quotation,
@@ -112,6 +119,8 @@ fn by_wording(search: &Search, stretch: &Range<usize>) -> Verdict {
         || reading.terms.iter().any(|term| term.class == crate::reading::Class::Place && !search.page.has(term));
     if overlap < SAME_WORDS || search.is_translated || names_another {
         Verdict { is_open: true, ..unverified(Remark::NoPassage, Some(at)) }
+    } else if search.is_stranger(&reading.terms) {
+        Verdict { is_open: true, ..unverified(Remark::Unnamed, Some(at)) }
     } else if search.is_contradicted(&reading.clauses, at) {
         Verdict { is_open: true, ..unverified(Remark::Opposite, Some(at)) }
     } else {

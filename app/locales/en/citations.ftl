@@ -49,6 +49,7 @@ remark-other-subject = In the source, { $figure } seems to be about something el
 remark-other-period = The source does not give { $figure } for this date.
 remark-misquoted = The source does not have the words “{ $figure }”.
 remark-opposite = The source seems to say the opposite.
+remark-unnamed = The source never names what this claim is about.
 remark-no-passage = No passage was found that says this.
 remark-rejected = A second model found that the passage does not support this.
 remark-working = Computed: { $working }

@@ -18,7 +18,8 @@ fn marks_are_found_in_prose_only() {
         numbers("Up [1][2]. Down.[3, 4] Flat [5-7]，平【8】 and growth[9 unverified]."),
         [1, 2, 3, 4, 5, 6, 7, 8, 9]
     );
-    let others = "`x [1]` a[1][2] [1](https://a.example) [text][1] \\[1] [2024] [0, 1]\n\n```\n[1]\n```\n## Sources\n- [1] A title";
+    let others =
+        "`x [1]` a[1][2] [1](https://a.example) \\[1] [2024] [0, 1]\n\n```\n[1]\n```\n## Sources\n- [1] A title";
     assert_eq!(numbers(others), [0; 0]);
 }
 

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod labelled;
+mod reports;
 mod robustness;
 
 use deskhand_citations::{Checker, Finding};

@@ -89,9 +89,10 @@ impl Report {
         // In a plain chat the figures are shown as the model's own, and asking again would only cost a call.
         if !missing.is_empty() && sources.has_results {
             self.faults.push(format!(
-                "These figures in {} came from no tool result: {}. Print each from the data in a call of its own, which neither contains it nor reads a file that you typed it into. Otherwise remove it or call it an estimate.",
+                "These figures in {} came from no tool result: {}. Print each from the data in a call of its own, which neither contains it nor reads a file that you typed it into. Otherwise remove it or call it an estimate.{}",
                 file.unwrap_or("your answer"),
-                list(&missing)
+                list(&missing),
+                if sources.has_snippets { " A search snippet does not count: read its page, and cite that." } else { "" }
             ));
         }
     }

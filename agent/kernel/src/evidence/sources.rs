@@ -16,6 +16,7 @@ pub struct Sources {
     /// Every number in the arguments of a call, in order.
     typed: Vec<f64>,
     pub has_results: bool,
+    pub has_snippets: bool,
 }
 
 impl Sources {
@@ -24,7 +25,7 @@ impl Sources {
         let (mut given, mut ever_typed) = (HashSet::new(), HashSet::new());
         let mut calls = HashMap::new();
         let mut typed_into = HashMap::<&String, HashSet<u64>>::new();
-        let mut has_results = false;
+        let (mut has_results, mut has_snippets) = (false, false);
         for event in events {
             match event {
                 Event::Asked { prompt, .. } => given.extend(bits(&prompt.text)),
@@ -38,6 +39,11 @@ impl Sources {
                     typed.retain(|number| !given.contains(number));
                     let shown = match call {
                         Some(call) if is_page_tool(&call.name) => bits(&without_refs(&ended.outcome.text)),
+                        // A snippet supports nothing.
+                        Some(call) if call.name == "web_search" => {
+                            has_snippets = true;
+                            HashSet::new()
+                        }
                         _ => bits(&ended.outcome.text),
                     };
                     given.extend(shown.difference(&typed));
@@ -48,7 +54,7 @@ impl Sources {
                 _ => {}
             }
         }
-        Self { values: sorted(given), typed: sorted(ever_typed), has_results }
+        Self { values: sorted(given), typed: sorted(ever_typed), has_results, has_snippets }
     }
 
     pub fn support(&self, figure: &Figure) -> bool {

@@ -136,3 +136,29 @@ fn a_bibliography_claims_nothing_and_a_pdf_without_a_recipe_is_shown_as_unchecke
     let ending = ask(&desk(&[]), &[bash("save r.pdf PKIt is busy.1\n\n1 Port. https://a.test/1"), Say("Done.")]).ending;
     assert!(lines(&ending).contains(&("evidence-unchecked", false)));
 }
+
+#[test]
+fn a_snippet_supports_no_uncited_figure() {
+    let desk = desk(&[]);
+    let search = Next::Call("web_search", json!({"query": "port"}));
+    let ending = ask(&desk, &[search, Say("It grew 84%.")]).ending;
+    assert_eq!(lines(&ending), [("evidence-figure-unfound", false)]);
+    assert!(desk.last_message().contains("snippet does not count"));
+}
+
+#[test]
+fn an_escaped_mark_in_a_converted_report_is_checked() {
+    let (bytes, markdown) = (
+        "PKIt handled 48,300 containers.1 It has 90 cranes [1].",
+        r"It handled 48,300 containers [1]. It has 90 cranes \[1\].",
+    );
+    let ending = ask(&desk(&[]), &[bash(&format!("save r.pdf {bytes}")), recipe(bytes, markdown), Say("Done.")]).ending;
+    assert_eq!(checks(&ending), [Check::Figures, Check::Unverified]);
+}
+
+#[test]
+fn the_chinese_word_for_unverified_is_no_part_of_a_claim() {
+    let report = "save r.docx PK2025年处理了4.83万个集装箱[^1]**[未核实]**。\n\n[^1]: https://a.test/1";
+    let ending = ask(&desk(&[]), &[bash(report), Say("Done.")]).ending;
+    assert_eq!(ending.citations[0].claim, "2025年处理了4.83万个集装箱。");
+}

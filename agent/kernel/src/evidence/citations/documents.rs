@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_citations::citations;
+use deskhand_citations::{citations, unescape_marks};
 use deskhand_process::{FileOp, TMP};
 use deskhand_protocol::{Citation, SOURCES_DIR, Source};
 use deskhand_tools::read::office_read;
@@ -14,6 +14,8 @@ use crate::Host;
 
 const TEXT: [&str; 3] = ["md", "markdown", "txt"];
 const OFFICE: [&str; 3] = ["docx", "pptx", "pdf"];
+/// How `office convert` ends the word that it puts after an unverified claim.
+pub const FLAGS: [&str; 3] = ["unverified]", "未核实]", "未核實]"];
 
 pub struct Document {
     /// Absolute.
@@ -62,6 +64,7 @@ impl Document {
         };
         let recipe = workspace.peek(&format!("{SOURCES_DIR}/reports/{hash}.json")).await.ok();
         let recipe = recipe.and_then(|json| serde_json::from_slice::<Recipe>(&json).ok());
+        let recipe = recipe.map(|recipe| Recipe { markdown: unescape_marks(&recipe.markdown), ..recipe });
         let (markdown, form) = match recipe.filter(|recipe| is_source_of(&recipe.markdown, &text, &extension)) {
             Some(recipe) => (recipe.markdown.clone(), Form::Converted(recipe)),
             None => (text, form),
@@ -124,7 +127,11 @@ fn with_marks(text: &str, sources: &[Source]) -> String {
     // An entry of a bibliography starts with its source's mark, and names it.
     let is_entry = |line: &str| line.trim_start_matches(['-', ' ']).starts_with('[') && !marks(line).is_empty();
     let text: String = text.split_inclusive('\n').filter(|line| !is_entry(line)).collect();
-    let text = text.replace(" **[unverified]**", "").replace(" [unverified]", "");
+    let text = FLAGS.iter().fold(text, |text, flag| {
+        [format!("**[{flag}**"), format!("[{flag}")]
+            .iter()
+            .fold(text, |text, shown| text.replace(&format!(" {shown}"), "").replace(shown, ""))
+    });
     let mut parts = text.split("[^");
     let first = parts.next().unwrap_or_default().to_string();
     parts.fold(first, |done, part| match part.split_once(']') {

@@ -9,7 +9,7 @@ use deskhand_tools::read::office_read;
 use deskhand_workspace::{Actor, path};
 use serde_json::json;
 
-use super::documents::{Document, Form, unescaped};
+use super::documents::{Document, FLAGS, Form, unescaped};
 use crate::evidence::Report;
 use crate::{Host, act};
 
@@ -82,7 +82,8 @@ async fn edit(host: &dyn Host, actor: &Actor, document: &Document, flags: Flags<
         let marked = format!("{anchor} [unverified]");
         // `office convert` puts the word after the full stop and the footnote.
         let is_next = |rest: &str| {
-            rest.trim_start_matches(|sign: char| !sign.is_alphabetic() && sign != '\n').starts_with("unverified]")
+            let rest = rest.trim_start_matches(|sign: char| !sign.is_alphabetic() && sign != '\n');
+            FLAGS.iter().any(|flag| rest.starts_with(flag))
         };
         let (find, with) = match (failing.contains(claim), text.split(anchor).skip(1).any(is_next)) {
             (true, false) => (anchor, marked.as_str()),

@@ -48,6 +48,10 @@ pub fn worded(remark: &Remark) -> (Message, String) {
         Remark::Opposite => {
             plain(Message::new("remark-opposite"), "The source seems to say the opposite. Correct the claim.")
         }
+        Remark::Unnamed => plain(
+            Message::new("remark-unnamed"),
+            "The source never names what this claim is about. Use the source's name for it, or cite another.",
+        ),
         Remark::NoPassage => plain(
             Message::new("remark-no-passage"),
             "No passage was found that says this. Keep closer to the source's words, quote it, or drop the mark.",

@@ -45,7 +45,7 @@ pub fn find(text: &str) -> Vec<Mark> {
         let (before, after) = (&text[..at], &text[at + length..]);
         if index_end == at || is_index(before) {
             index_end = at + length;
-        } else if !before.ends_with('\\') && !(sign == "[" && text[..at + length].ends_with(']') && is_target(after)) {
+        } else if !(before.ends_with('\\') || sign == "[" && text[..at + length].ends_with(']') && is_target(after)) {
             marks.push(Mark { span: at..at + length, numbers });
         }
     }

@@ -170,6 +170,7 @@ claims-verified = { $count ->
         [one] 1 check passed
        *[other] { $count } checks passed
     }
+claims-mixed = { claims-verified }; { $failed } did not
 claims-unverified = { $count ->
         [one] 1 claim could not be verified
        *[other] { $count } claims could not be verified
@@ -209,6 +210,7 @@ report-citations = { $count ->
         [one] 1 citation in { $file }
        *[other] { $count } citations in { $file }
     }
+report-passed = { $count } others passed their checks
 report-unverified = { $count } unverified
 sources-count = { $count ->
         [one] 1 source

@@ -41,6 +41,10 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
     let was_resumed = app.items[index + 1..].iter().any(|item| is_same_turn(item));
     let (verified, unverified): (Vec<_>, Vec<_>) = ending.evidence.iter().partition(|claim| claim.holds);
     let title = |message: Message, count| Html::from(message.count("count", count).text());
+    let tally = match unverified.len() {
+        0 => Message::new("claims-verified"),
+        failed => Message::new("claims-mixed").count("failed", failed),
+    };
     let copy = rows::answer_before(&app.items, index).map(String::from).map(|answer| {
         button(t("copy-answer"), move || actions::copy(answer.clone())).only_icon(Icon::COPY).look("quiet small").html()
     });
@@ -60,7 +64,7 @@ pub fn EndingView(&Props { index }: &Props) -> Html {
                     { reports(ending) }
                     { sources(ending) }
                     if !verified.is_empty() {
-                        { fold("verified", Icon::SHIELD, title(Message::new("claims-verified"), verified.len()),
+                        { fold("verified", Icon::SHIELD, title(tally, verified.len()),
                             verified.len() <= CLAIMS_SHOWN, claims(&verified)) }
                     }
                     if !ending.files_read.is_empty() {

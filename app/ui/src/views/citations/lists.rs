@@ -18,6 +18,8 @@ use crate::{
     },
 };
 
+const PASSED_SHOWN: usize = 4;
+
 pub fn reports(ending: &Ending) -> Html {
     let is_unverified = |index: &usize| ending.citations[*index].check == Check::Unverified;
     let entry = |index: &usize| {
@@ -37,7 +39,14 @@ pub fn reports(ending: &Ending) -> Html {
                 { Message::new("report-citations").count("count", indices.len()).with("file", file).text() }
             </>
         };
-        let body = indices.iter().map(entry).collect();
+        let (failed, passed) = indices.split_at(unverified);
+        let mut rest: Html = passed.iter().map(entry).collect();
+        // Dozens of ticks would push what needs attention out of view.
+        if unverified > 0 && passed.len() > PASSED_SHOWN {
+            let title = Message::new("report-passed").count("count", passed.len()).text();
+            rest = fold("passed", Icon::CHECK, title.into(), false, rest);
+        }
+        let body = html! { <><>{ for failed.iter().map(entry) }</>{ rest }</> };
         html! { <div key={file}>{ fold("report", Icon::of_file(file), title, unverified > 0, body) }</div> }
     };
     citations::by_report(&ending.citations).into_iter().map(report).collect()

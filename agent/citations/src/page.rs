@@ -39,6 +39,8 @@ pub struct Page<'a> {
     pub imprint: Reading,
     /// Capitalised within a sentence.
     pub names: HashSet<u64>,
+    /// The name that its title starts with.
+    pub subject: Option<u64>,
     pub is_chinese: bool,
     postings: HashMap<u64, Vec<usize>>,
     months: HashMap<(u16, u8), Vec<usize>>,
@@ -64,6 +66,7 @@ impl<'a> Page<'a> {
             title: rows::read_head(&source.title),
             imprint: rows::read_head(&by.join(", ")),
             names: HashSet::new(),
+            subject: None,
             is_chinese: is_chinese(text),
             postings: HashMap::new(),
             months: HashMap::new(),
@@ -96,6 +99,13 @@ impl<'a> Page<'a> {
         if let Some(first) = page.passages.first().filter(|first| first.heading == Some(0)) {
             add_terms(&mut page.title.terms, &first.reading.terms);
             page.title.facts.extend(first.reading.facts.iter().take(4).cloned());
+        }
+        // A title's first word is a name if the page uses it, and never in lower case.
+        if let Some(first) = page.title.terms.first().filter(|first| first.class == Class::Opening) {
+            let uses = page.postings.get(&first.id).into_iter().flatten();
+            let mut uses =
+                uses.flat_map(|at| &page.passages[*at].reading.terms).filter(|term| term.id == first.id).peekable();
+            page.subject = (uses.peek().is_some() && uses.all(Term::is_name)).then_some(first.id);
         }
         page
     }

@@ -91,8 +91,9 @@ fn verdict(support: &Support, number: usize, search: &Search, stretch: &Range<us
         return by_wording(search, stretch);
     }
     // A computed figure may compare this source's subject with another's.
-    let mut stated = given.iter().filter(|part| part.working.is_none()).filter_map(|part| part.fact).peekable();
-    if stated.peek().is_some() && stated.all(|fact| search.is_stranger(&fact.about)) {
+    let stated = given.iter().filter(|part| part.working.is_none() && is_own(part)).filter_map(|part| part.fact);
+    let strangers: Vec<_> = stated.map(|fact| search.is_stranger(&fact.about, &support.searches)).collect();
+    if strangers.contains(&true) && (claim.is_row || !strangers.contains(&false)) {
         return Verdict { check: Check::Unverified, remark: Some(Remark::Unnamed), passages, is_open: true };
     }
     let check = match workings.is_empty() {
@@ -119,7 +120,7 @@ fn by_wording(search: &Search, stretch: &Range<usize>) -> Verdict {
         || reading.terms.iter().any(|term| term.class == crate::reading::Class::Place && !search.page.has(term));
     if overlap < SAME_WORDS || search.is_translated || names_another {
         Verdict { is_open: true, ..unverified(Remark::NoPassage, Some(at)) }
-    } else if search.is_stranger(&reading.terms) {
+    } else if search.is_stranger(&reading.terms, &[]) {
         Verdict { is_open: true, ..unverified(Remark::Unnamed, Some(at)) }
     } else if search.is_contradicted(&reading.clauses, at) {
         Verdict { is_open: true, ..unverified(Remark::Opposite, Some(at)) }

@@ -57,6 +57,7 @@ fn a_subject_that_the_source_never_names_fails() {
     let claims = [
         "The port of Rotterdam handled 48,300 containers in 2025 [1].",
         "Rotterdam handled 48,300 containers in 2025 [1].",
+        "Rotterdam's revenue was $12.4 million [1].",
         "In Germany the port handled 48,300 containers in 2025 [1].",
         "The port of Rotterdam opened a second terminal for cruise ships [1].",
         "| Country | Containers |\n|---|---|\n| Japan | 48,300 [1] |",
@@ -79,6 +80,7 @@ fn ordinary_sound_writing_passes() {
     let claims = [
         "According to the port authority, it handled 48,300 containers in 2025 [1].",
         "According to the Maritime Office, the port handled 48,300 containers in 2025 [1].",
+        "Revenue was $12.4 million in Fiscal 2025 [1].",
         "Meanwhile, the port handled about 48,000 containers in 2025 [1].",
         "Traffic reached 48,300 containers in 2025 [1].",
         "Volumes climbed to nearly 50,000 containers in 2025 [1].",
@@ -104,4 +106,19 @@ fn ordinary_sound_writing_passes() {
 #[test]
 fn an_entry_that_ends_in_its_mark_claims_nothing() {
     assert_eq!(citations("## Sources\n\n- Harbour report, https://a.example [1]"), []);
+}
+
+#[test]
+fn two_subjects_may_be_compared_but_not_swapped() {
+    let pages = [
+        ("Northport review", "Northport handled 48,300 containers in 2025. The ECB cut its rate to 2.5%."),
+        ("Southbay facts", "Southbay handled 31,000 containers in 2025."),
+    ];
+    let holds = |text: &str| check(&pages, text).iter().all(|finding| finding.check != Check::Unverified);
+    let table = |north, south| {
+        format!("| Port | Containers |\n|---|---|\n| Northport | {north} |\n| Southbay | {south} |\n\nSources: [1][2]")
+    };
+    assert!(holds("Northport handled 56% more containers than Southbay (48,300 vs 31,000) [1][2]."));
+    assert!(holds("The European Central Bank cut its rate to 2.5% [1]."));
+    assert!(holds(&table(48_300, 31_000)) && !holds(&table(31_000, 48_300)));
 }

@@ -54,7 +54,8 @@ pub fn worded(remark: &Remark) -> (Message, String) {
         ),
         Remark::NoPassage => plain(
             Message::new("remark-no-passage"),
-            "No passage was found that says this. Keep closer to the source's words, quote it, or drop the mark.",
+            "No passage was found that says this. Keep closer to the source's words, quote it, or drop the mark. \
+             A mark on a heading, a column's head or a lead-in covers nothing below it: put it on each row or item.",
         ),
         Remark::Working(working) => (Message::new("remark-working").with("working", working), String::new()),
     }

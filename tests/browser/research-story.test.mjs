@@ -165,7 +165,7 @@ test('sources saved in a read-only project are formatted, kept for other project
   assert.equal(String((await download(button(library, 'Download'))).bytes), `${url}\n`);
   assert.deepEqual(folder.contents(), files);
 
-  await page.keyboard.press('Escape');
+  await button(library, 'Done').click();
   await command(page, 'Research settings');
   await page.getByLabel('Pages per task').fill('12');
   await page.getByRole('checkbox', { name: 'second look' }).uncheck();
@@ -182,7 +182,7 @@ test('sources saved in a read-only project are formatted, kept for other project
   await button(page, 'Citation library').click();
   await library.getByText('No sources are saved yet.').waitFor();
 
-  await page.keyboard.press('Escape');
+  await button(library, 'Close').click();
   await page.evaluate(() => new Promise((resolve) => {
     indexedDB.open('deskhand-sources', 2).onsuccess = ({ target }) => resolve(target.result.close());
   }));

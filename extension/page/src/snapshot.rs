@@ -173,8 +173,7 @@ impl Builder<'_> {
             (self.page.viewport, self.page.height) = (Rect { x, y, width, height }, document.content_height);
             self.page.head = head::read(snapshot, document);
         }
-        self.page.has_closed_shadow |=
-            document.nodes.shadow_root_type.value.iter().any(|it| snapshot.text(*it) == "closed");
+
         let count = document.nodes.parent_index.len();
         let mut boxes = HashMap::<usize, Vec<usize>>::with_capacity(count);
         document.layout.node_index.iter().enumerate().for_each(|(at, node)| boxes.entry(*node).or_default().push(at));
@@ -221,6 +220,7 @@ impl Builder<'_> {
         if SKIPPED.contains(&tag.as_str()) || nodes.node_type.get(at) == Some(&DOCTYPE) {
             return None;
         }
+        self.page.has_closed_shadow |= nodes.shadow_root_type.get(at).is_some_and(|it| snapshot.text(it) == "closed");
         let pairs = nodes.attributes.get(at)?.as_chunks::<2>().0.iter();
         let value = nodes.input_value.get(at).or_else(|| nodes.text_value.get(at));
         let mut node = Node {

@@ -29,8 +29,9 @@
   // When the debugger returns, the page gets its focus back. Nothing is told, or the menu would open again.
   const active = document.activeElement;
   const signal = AbortSignal.timeout(REATTACHING_MS);
+  /** @param {Event} event */
+  const hush = (event) => (event.target === active || event.target === window) && event.stopImmediatePropagation();
   for (const type of ['focus', 'focusin']) {
-    const hush = (/** @type {Event} */ event) => [active, window].includes(/** @type {any} */ (event.target)) && event.stopImmediatePropagation();
     addEventListener(type, hush, { capture: true, signal });
   }
 

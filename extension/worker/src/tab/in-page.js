@@ -60,7 +60,8 @@ export const helpers = {
     for (const root of roots) {
       if (!watched.has(root)) {
         watched.add(root);
-        new MutationObserver(renew).observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+        const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+        new MutationObserver(renew).observe(root, everything);
         for (const type of RESTYLING) root.addEventListener(type, renew, { capture: true, passive: true });
         renew();
       }
@@ -168,7 +169,8 @@ export const helpers = {
    */
   objections(form) {
     if (form.hasAttribute('novalidate')) return [];
-    const fields = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll(':is(input,select,textarea):invalid'));
+    /** @type {NodeListOf<HTMLInputElement>} */
+    const fields = form.querySelectorAll(':is(input, select, textarea):invalid');
     return [...fields].map((it) => `${it.labels?.[0]?.innerText || it.ariaLabel || it.name}: ${it.validationMessage}`);
   },
 

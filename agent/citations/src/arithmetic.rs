@@ -20,6 +20,7 @@ pub struct Derivation {
 }
 
 /// A column of a table announces arithmetic by having a figure that no source has.
+#[derive(Clone, Copy)]
 pub struct Goal<'a> {
     pub fact: &'a Fact,
     pub cues: &'a [Cue],
@@ -27,7 +28,7 @@ pub struct Goal<'a> {
 }
 
 impl Operand {
-    fn value(&self) -> f64 {
+    pub fn value(&self) -> f64 {
         self.amount.number.value * self.amount.factor()
     }
 }
@@ -107,6 +108,9 @@ impl Goal<'_> {
         }
         if is_relative(goal) || is_relative(&a.amount) {
             return results;
+        }
+        if self.has(Cue::Product) && goal.is_same_kind(&a.amount) && b.amount.unit.is_none() && years.is_none() {
+            results.push((x * y, format!("{left} × {}", shown(y))));
         }
         if b.amount.is(Unit::PERCENT) && goal.is_same_kind(&a.amount) && b.year.is_none_or(|_| years.is_none()) {
             results.extend(goal.has_digits(2).then(|| (x * y / 100.0, format!("{left} × {right}%"))));

@@ -23,6 +23,20 @@ pub struct Claim<'a> {
     pub cited_end: usize,
 }
 
+impl Claim<'_> {
+    /// Each run of marks answers for the text since the run before it, and the last also for what follows.
+    pub fn stretches(&self) -> Vec<(&[Mark], Range<usize>)> {
+        let is_joined = |gap: &str| gap.chars().all(|letter| " ,，、".contains(letter));
+        let (mut stretches, mut start) = (Vec::new(), 0);
+        let mut runs = self.marks.chunk_by(|a, b| is_joined(&self.text[a.span.end..b.span.start])).peekable();
+        while let Some(run) = runs.next() {
+            let end = if runs.peek().is_none() { self.cited_end } else { run[run.len() - 1].span.end };
+            stretches.push((run, std::mem::replace(&mut start, end)..end));
+        }
+        stretches
+    }
+}
+
 pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
     let mut claims = Vec::new();
     let (mut heads, mut uncited_rows) = (Vec::new(), Vec::new());

@@ -34,6 +34,9 @@ impl<'a> Search<'a> {
     pub fn find(&self, claimed: &Fact) -> Result<(usize, &'a Fact), (Miss, Option<usize>)> {
         let page = self.page;
         let mut candidates: Vec<_> = self.related.iter().flat_map(|at| page.facts(*at)).collect();
+        if claimed.date().is_some() {
+            candidates.extend(page.related(&claimed.about).into_iter().flat_map(|at| page.facts(at)));
+        }
         candidates.extend(claimed.amount().map(|amount| page.near_in_value(amount)).unwrap_or_default());
         let dated = claimed.date().map_or(&[][..], |date| page.of_month(date));
         candidates.extend(dated.iter().flat_map(|at| page.facts(*at)));
@@ -44,7 +47,7 @@ impl<'a> Search<'a> {
         });
         let shared = |stated: &Fact| claimed.about.iter().filter(|term| term.is_in(&stated.about)).count();
         candidates.sort_by_cached_key(|(_, stated)| std::cmp::Reverse(shared(stated)));
-        let mut nearest = (Miss::Absent, self.related.first().copied());
+        let mut nearest = (Miss::Absent, None);
         for (at, stated) in candidates.into_iter().take(24) {
             match self.miss(claimed, at, stated) {
                 None => return Ok((at, stated)),
@@ -52,7 +55,9 @@ impl<'a> Search<'a> {
                 Some(_) => {}
             }
         }
-        Err(nearest)
+        let (miss, at) = nearest;
+        let is_astray = matches!(miss, Miss::Absent | Miss::Unrelated | Miss::OtherSubject);
+        Err((miss, is_astray.then(|| self.nearest(claimed)).flatten().or(at)))
     }
 
     fn miss(&self, claimed: &Fact, at: usize, stated: &Fact) -> Option<Miss> {
@@ -66,12 +71,12 @@ impl<'a> Search<'a> {
             Some(Miss::OtherUnit)
         } else if !self.is_related(claimed, at, stated) {
             Some(Miss::Unrelated)
-        } else if self.is_about_another(claimed, at, stated) {
+        } else if self.is_about_another(claimed, at, stated) || self.is_outdone(claimed, at, stated) {
             Some(Miss::OtherSubject)
         } else if !has_period(self.page, claimed, at, stated) {
             Some(Miss::OtherPeriod)
         } else {
-            is_opposite(claimed, stated).then_some(Miss::Opposite)
+            (is_opposite(claimed, stated) || moved_otherwise(self.page, claimed, at, stated)).then_some(Miss::Opposite)
         }
     }
 }
@@ -142,6 +147,18 @@ fn has_period(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
     };
     let is_anothers = stated.year().is_none() && claimed.year().is_some() && page.facts(at).any(is_taken);
     !is_anothers && !periods_differ(claimed, stated) && claimed.periods.iter().all(is_known)
+}
+
+/// "Rose to 612", where the passage has 655 for the year before.
+fn moved_otherwise(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
+    let (Some(is_rising), Some(Role::To), Some(now)) = (claimed.tone.is_rising, claimed.role, stated.amount()) else {
+        return false;
+    };
+    let is_before =
+        |other: &&Fact| other.about == stated.about && other.year().is_some_and(|year| Some(year + 1) == stated.year());
+    let mut before = page.facts(at).map(|(_, other)| other).filter(is_before).filter_map(Fact::amount);
+    let has_no_base = claimed.periods.iter().all(|date| !date.is_base);
+    has_no_base && before.any(|then| then.unit == now.unit && (now.number.value > then.number.value) != is_rising)
 }
 
 fn is_opposite(claimed: &Fact, stated: &Fact) -> bool {

@@ -3,16 +3,21 @@
 //! A citation that passes is not thereby true: the check shows that the source has such a passage, and no more.
 
 mod arithmetic;
+mod asides;
 mod blocks;
 mod claims;
+mod derived;
 mod facts;
 mod marks;
+mod nearest;
 mod page;
 mod quotations;
 mod reading;
+mod series;
 mod strangers;
 mod subjects;
 mod support;
+mod tables;
 mod verdicts;
 
 use std::cell::OnceCell;
@@ -20,6 +25,7 @@ use std::collections::BTreeMap;
 
 use deskhand_protocol::{Check, Source, SourceState};
 
+pub use asides::is_advice;
 pub use claims::{cited_marks, without_references};
 pub use marks::unescape_marks;
 use page::Page;
@@ -58,6 +64,8 @@ pub enum Remark {
     /// The source never names what the claim is about.
     Unnamed,
     NoPassage,
+    /// The claim calls the source undated, and it has a date.
+    Dated,
     /// The arithmetic of a derived figure.
     Working(String),
 }
@@ -86,7 +94,7 @@ impl<'a> Checker<'a> {
                 Support::new(claim, pages.into_iter().map(search).collect())
             })
             .collect();
-        support::derive_missing(&mut supports);
+        derived::derive_missing(&mut supports);
         supports.iter().flat_map(|support| verdicts::findings(support, self)).collect()
     }
 

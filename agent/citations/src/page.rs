@@ -37,6 +37,7 @@ pub struct Page<'a> {
     pub title: Reading,
     /// Who published it, where and when.
     pub imprint: Reading,
+    pub published: Option<Date>,
     /// Capitalised within a sentence.
     pub names: HashSet<u64>,
     /// The name that its title starts with.
@@ -65,6 +66,7 @@ impl<'a> Page<'a> {
             passages: passages(text),
             title: rows::read_head(&source.title),
             imprint: rows::read_head(&by.join(", ")),
+            published: source.date.as_deref().and_then(|date| read(date).dates().next()),
             names: HashSet::new(),
             subject: None,
             is_chinese: is_chinese(text),
@@ -114,6 +116,13 @@ impl<'a> Page<'a> {
         self.letters.get_or_init(|| Letters::new(self.passages.iter().map(|passage| &self.text[passage.span.clone()])))
     }
 
+    /// A heading, or the title on a line of its own.
+    pub fn is_heading(&self, at: usize) -> bool {
+        let passage = &self.passages[at];
+        let is_title = at == 0 && passage.reading.facts.iter().all(|fact| fact.amount().is_none());
+        passage.heading == Some(at) || is_title && self.passages.len() > 1 && passage.reading.terms == self.title.terms
+    }
+
     pub fn has(&self, term: &Term) -> bool {
         self.postings.contains_key(&term.id) || term.is_in(&self.title.terms)
     }
@@ -121,7 +130,8 @@ impl<'a> Page<'a> {
     /// The passages that share the most with `terms`, best first. Rare terms count for more.
     pub fn related(&self, terms: &[Term]) -> Vec<usize> {
         let mut hits = Vec::new();
-        for postings in terms.iter().filter_map(|term| self.postings.get(&term.id)) {
+        let ids = terms.iter().flat_map(|term| [term.id].into_iter().chain(term.kin()));
+        for postings in ids.filter_map(|id| self.postings.get(&id)) {
             let weight = (2.0 + self.passages.len() as f32 / postings.len() as f32).ln();
             hits.extend(postings.iter().take(POSTINGS).map(|at| (*at, weight)));
         }

@@ -6,7 +6,7 @@ use crate::reading::{Class, Term, read};
 use crate::subjects::Search;
 
 /// Model-written. A page that has one of these may be about a country without naming it.
-static AT_HOME: LazyLock<Vec<Term>> = LazyLock::new(|| read("domestic, national, nationwide, US, 我国, 全国").terms);
+static AT_HOME: LazyLock<Vec<Term>> = LazyLock::new(|| read("domestic, national, nationwide, 我国, 全国").terms);
 static NO_NAMES: LazyLock<Vec<Term>> = LazyLock::new(|| read("fiscal, calendar, today, yesterday").terms);
 const LEAD_BYTES: usize = 200;
 
@@ -25,7 +25,7 @@ impl Search<'_> {
         let is_name = |term: &&Term| match term.class {
             _ if term.is_in(&credited) || term.is_in(&NO_NAMES) => false,
             Class::Place => has(term) || !AT_HOME.iter().any(has),
-            Class::Name | Class::Opening if self.is_translated => false,
+            Class::Name | Class::Opening if self.is_translated => has(term),
             Class::Name | Class::Opening if (self.is_known_name)(term) || is_subject(term) => true,
             Class::Name => !self.claim.is_row && !term.is_in(&label),
             Class::Opening => opens_with_doer(lead) && terms.iter().all(|other| other == *term || has(other)),

@@ -3,7 +3,7 @@
 use crate::claims::Claim;
 use crate::facts::periods_differ;
 use crate::page::{Page, is_chinese};
-use crate::reading::{Class, Clause, Fact, Term, Value};
+use crate::reading::{Class, Clause, Fact, Role, Term, Unit, Value};
 
 /// The share of a claim's terms that a passage needs: with a figure, with only a date, and with neither.
 const WITH_FIGURE: f32 = 0.3;
@@ -37,10 +37,20 @@ impl<'a> Search<'a> {
         if terms.is_empty() { 1.0 } else { terms.iter().map(weight).sum::<f32>() / terms.len() as f32 }
     }
 
+    /// The overlap for a figure, which may be told from the buyer's side or the seller's.
+    pub fn bearing(&self, terms: &[Term], at: usize) -> f32 {
+        let own = &self.page.passages[at].reading.terms;
+        let as_told = |term: &Term| *own.iter().find(|other| term.kin() == Some(other.id)).unwrap_or(term);
+        self.overlap(&terms.iter().map(as_told).collect::<Vec<_>>(), at, 0.8)
+    }
+
     pub fn is_related(&self, claimed: &Fact, at: usize, stated: &Fact) -> bool {
-        let overlap = self.overlap(&claimed.about, at, 0.8);
+        let overlap = self.bearing(&claimed.about, at);
         let Some(amount) = claimed.amount() else {
             let date = claimed.date().unwrap_or_default();
+            // A date that opens a sentence is about all of it.
+            let is_opening = claimed.about.len() < 2 && self.claim.reading.facts.len() == 1;
+            let overlap = if is_opening { overlap.max(self.bearing(&self.claim.reading.terms, at)) } else { overlap };
             let is_telling = date.year > 0 && date.month > 0;
             return overlap >= WITH_DATE
                 || overlap > 0.1 && (self.is_translated || is_telling)
@@ -48,13 +58,23 @@ impl<'a> Search<'a> {
         };
         // The more digits agree, the less likely it is that they do so by chance.
         let is_telling = amount.has_digits(3) || amount.has_digits(2) && amount.unit.is_some();
+        // Many things are some per cent, but few are 1.32 million.
+        let is_rare = amount.has_digits(3)
+            || amount.has_digits(2) && amount.scale.is_some()
+            || amount.unit.is_some() && !amount.is(Unit::PERCENT);
         let is_same_year = claimed.year().is_some() && claimed.year() == stated.year();
         match self.is_translated {
-            true => overlap > 0.0 || is_telling || is_same_year,
+            true => {
+                overlap > 0.0
+                    || is_telling
+                    || is_same_year
+                    || (is_rare || amount.unit.is_some()) && self.is_sole(claimed)
+            }
             false => {
                 overlap >= WITH_FIGURE
                     || overlap > 0.1 && (is_telling || is_same_year)
                     || amount.has_digits(3) && is_same_year
+                    || is_rare && self.is_sole(claimed)
             }
         }
     }
@@ -97,7 +117,7 @@ impl<'a> Search<'a> {
         let caption = self.page.passages[at].caption.map(|at| &self.page.passages[at].reading.terms[..]);
         ours.clone().next().is_some()
             && theirs.clone().next().is_some()
-            && !ours.into_iter().any(|term| term.is_in(&stated.about) || term.is_in(caption.unwrap_or_default()))
+            && !ours.into_iter().any(|term| term.is_akin(&stated.about) || term.is_in(caption.unwrap_or_default()))
     }
 
     /// Whether the page gives another value for just what the claim is about.
@@ -114,11 +134,17 @@ impl<'a> Search<'a> {
                 (Value::Date(ours), Value::Date(theirs)) => ours.contradicts(*theirs) && !theirs.is_base,
                 _ => false,
             };
-            if !is_alike || periods_differ(claimed, rival) {
+            // In "expected to grow from 5 to 8" the verb is the end's, which is no rival of the start.
+            let is_end = |end: &Fact| {
+                end.role == Some(Role::To)
+                    && end.amount().zip(rival.amount()).is_some_and(|(ours, theirs)| ours.admits(theirs.number.value))
+            };
+            let is_start = claimed.role == Some(Role::From) && self.claim.reading.facts.iter().any(is_end);
+            if !is_alike || is_start || periods_differ(claimed, rival) {
                 return false;
             }
             let gained: Vec<_> =
-                claimed.about.iter().filter(|term| term.is_in(&rival.about) && !term.is_in(&stated.about)).collect();
+                claimed.about.iter().filter(|term| term.is_in(&rival.about) && !term.is_akin(&stated.about)).collect();
             let is_foreign = |term: &&Term| !term.is_in(&claimed.about) && !term.is_in(&rival.about);
             let foreign: Vec<_> = stated.about.iter().filter(is_foreign).collect();
             // A subject is named once: at the start of a sentence, or for an event in the sentence beside it.
@@ -154,7 +180,13 @@ impl<'a> Search<'a> {
             let shared = |theirs: &Clause| ours.terms.iter().filter(|term| term.is_in(&theirs.terms)).count();
             let all = self.page.passages[at].reading.clauses.iter().take(64);
             // The subject may stand in a clause of its own, so a tie goes to the later one.
-            all.max_by_key(|theirs| shared(theirs)).is_some_and(|theirs| {
+            all.clone().max_by_key(|theirs| shared(theirs)).is_some_and(|theirs| {
+                // "A tried it, but none made a profit" denies in a clause of its own.
+                let is_new = |term: &&Term| term.is_in(&ours.terms) && !term.is_in(&theirs.terms);
+                let denies = |other: &Clause| other.tone.is_denied && other.terms.iter().filter(is_new).count() > 1;
+                if ours.tone.is_denied && all.clone().any(denies) {
+                    return false;
+                }
                 let is_reversed = ours.tone.is_rising.zip(theirs.tone.is_rising).is_some_and(|(a, b)| a != b);
                 shared(theirs) * 2 >= ours.terms.len().max(1)
                     && (ours.tone.is_denied != theirs.tone.is_denied) != is_reversed

@@ -3,17 +3,14 @@
 use std::ops::Range;
 
 use crate::Remark;
-use crate::arithmetic::{Goal, Operand};
+use crate::arithmetic::Operand;
+use crate::asides::is_advice;
 use crate::claims::{Claim, plain};
 use crate::facts::Miss;
 use crate::quotations;
 use crate::reading::{Date, Fact, Term, read};
 use crate::subjects::Search;
 
-/// How many claims on each side, and how many figures in all, a computed figure may draw on.
-const NEARBY: usize = 2;
-const ROWS_ABOVE: usize = 12;
-const OPERANDS: usize = 12;
 /// A claim with more figures or quotations than this cannot be tested in bounded time, and is unverified.
 const MOST_PARTS: usize = 64;
 
@@ -35,9 +32,11 @@ pub struct Part<'a> {
     pub working: Option<String>,
     /// Why each source that lacks it does, and its nearest passage.
     pub misses: Vec<(usize, Remark, Option<usize>)>,
-    operand: Option<Operand>,
+    pub operand: Option<Operand>,
+    /// Its number was found, but no word shows that the passage is about the same thing.
+    pub is_bare: bool,
     /// A page has it, and says the opposite.
-    is_contradicted: bool,
+    pub is_contradicted: bool,
 }
 
 impl Part<'_> {
@@ -68,10 +67,12 @@ impl<'a> Support<'a> {
                     && amount.counts.is_none()
             });
             !is_loose
+                && (claim.is_row || !is_advice(claim.text, &fact.span))
                 && !fact.date().is_some_and(|date| periods.contains(&date))
                 && !quoted.iter().any(|span| span.contains(&fact.span.start))
         };
         support.parts = facts.iter().filter(is_tested).map(|fact| support.find_fact(fact)).collect();
+        support.date_by_figures();
         let quotations: Vec<_> = quoted.iter().map(|span| support.find_quotation(span.clone())).collect();
         support.parts.splice(0..0, quotations);
         support
@@ -80,10 +81,16 @@ impl<'a> Support<'a> {
     fn find_fact(&self, fact: &'a Fact) -> Part<'a> {
         let mut part = Part { span: fact.span.clone(), fact: Some(fact), ..Part::default() };
         let written = plain(&self.claim.text[fact.span.clone()]);
-        for (number, search) in &self.searches {
+        // A short figure turns up by chance, so only the marks of its own clause may answer for it.
+        let is_short = fact.amount().is_some_and(|amount| !amount.has_digits(3));
+        let own = self.claim.stretches().into_iter().find(|(_, stretch)| stretch.contains(&fact.span.start));
+        let is_own =
+            |number| own.as_ref().is_none_or(|(marks, _)| marks.iter().any(|mark| mark.numbers.contains(number)));
+        for (number, search) in self.searches.iter().filter(|(number, _)| !is_short || is_own(number)) {
             match search.find(fact) {
                 Ok((at, stated)) => {
                     part.found.push((*number, at));
+                    part.is_bare |= search.is_translated || search.bearing(&fact.about, at) == 0.0;
                     let (Some(ours), Some(theirs)) = (fact.amount(), stated.amount()) else { continue };
                     let amount =
                         if ours.is_same_kind(theirs) && theirs.number.other.is_none() { *theirs } else { *ours };
@@ -117,67 +124,26 @@ impl<'a> Support<'a> {
                 }
                 Some(passages) => part.found.extend(passages.map(|at| (*number, at))),
                 None => {
-                    part.misses.push((*number, Remark::Misquoted(plain(quotation)), search.related.first().copied()))
+                    let nearest = search.related.iter().copied().find(|at| !search.page.is_heading(*at));
+                    part.misses.push((*number, Remark::Misquoted(plain(quotation)), nearest))
                 }
             }
         }
         part
     }
 
-    fn operands(&self) -> impl Iterator<Item = Operand> {
+    pub fn operands(&self) -> impl Iterator<Item = Operand> {
         self.parts.iter().filter_map(|part| part.operand)
     }
 
-    /// The values over time in the passage that is most about a change, which the claim need not repeat.
-    fn series(&self, fact: &Fact) -> Vec<Operand> {
-        let mut series = Vec::new();
-        for (number, search) in self.searches.iter().filter(|_| fact.tone.is_rising.is_some()) {
-            let is_of_claim = |(at, stated): &(usize, &Fact)| {
-                let is_in_time = |year: u16| match &fact.periods[..] {
-                    [only] if !only.is_base => year == only.year || year + 1 == only.year,
-                    periods => periods.is_empty() || periods.iter().any(|date| date.year == year),
-                };
-                stated.year().is_some_and(is_in_time)
-                    && search.overlap(&fact.about, *at, 0.8) >= crate::subjects::SAME_WORDS
-                    && !search.is_about_another(fact, *at, stated)
-            };
-            let stated = search.related.iter().take(2).flat_map(|at| search.page.facts(*at)).filter(is_of_claim);
-            series.extend(stated.filter_map(|(at, stated)| {
-                Some(Operand { amount: *stated.amount()?, year: stated.year(), origin: (*number, at) })
-            }));
-        }
-        series.truncate(4);
-        series
-    }
-}
-
-/// Tries arithmetic on each figure that no cited page has.
-pub fn derive_missing(supports: &mut [Support]) {
-    for index in 0..supports.len() {
-        for at in 0..supports[index].parts.len() {
-            let (support, part) = (&supports[index], &supports[index].parts[at]);
-            let Some(fact) = part.fact.filter(|_| !part.holds() && !part.is_contradicted) else { continue };
-            let Some(amount) = fact.amount().filter(|_| !support.searches.is_empty()) else { continue };
-            let goal = Goal { fact, cues: &support.claim.reading.cues, is_row: support.claim.is_row };
-            let own: Vec<_> = support.operands().take(OPERANDS).collect();
-            let derivation = goal.derive(&own).or_else(|| {
-                let around = &supports[index.saturating_sub(NEARBY)..supports.len().min(index + NEARBY + 1)];
-                let nearby: Vec<_> = around.iter().flat_map(Support::operands).take(OPERANDS).collect();
-                let is_cited =
-                    |operand: &Operand| support.searches.iter().any(|(number, _)| *number == operand.origin.0);
-                let above =
-                    supports[..index].iter().rev().take(ROWS_ABOVE).take_while(|row| goal.is_row && row.claim.is_row);
-                let column: Vec<_> = above.filter_map(|row| row.parts.get(at)?.operand).collect();
-                let pools = [nearby, column].into_iter().filter(|_| amount.has_digits(2)).chain([support.series(fact)]);
-                let mut derived = pools.filter_map(|pool| goal.derive(&pool));
-                derived.find(|derivation| derivation.operands.iter().any(is_cited))
-            });
-            let Some(derivation) = derivation else { continue };
-            let part = &mut supports[index].parts[at];
-            part.found = derivation.operands.iter().map(|operand| operand.origin).collect();
-            part.operand =
-                part.found.first().map(|origin| Operand { amount: *amount, year: fact.year(), origin: *origin });
-            part.working = Some(derivation.working);
+    /// A year that stands apart, as in "it grew in 2024, from 5 to 6", is the year of the figures.
+    fn date_by_figures(&mut self) {
+        let operands: Vec<_> = self.operands().collect();
+        for part in self.parts.iter_mut().filter(|part| !part.holds() && !part.is_contradicted) {
+            let date = part.fact.filter(|fact| fact.tone.is_rising.is_some()).and_then(Fact::date);
+            let year = date.filter(|date| date.month + date.part == 0).map(|date| date.year);
+            let latest = operands.iter().filter(|operand| operand.year.is_some()).max_by_key(|operand| operand.year);
+            part.found.extend(latest.filter(|operand| operand.year == year).map(|operand| operand.origin));
         }
     }
 }

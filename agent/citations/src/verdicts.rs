@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use deskhand_protocol::Check;
 
+use crate::asides::dates_rightly;
 use crate::claims::plain;
 use crate::quotations::word_count;
 use crate::reading::read;
@@ -37,18 +38,17 @@ pub fn shown(claim: &str) -> String {
 pub fn findings(support: &Support, checker: &Checker) -> Vec<Finding> {
     let claim = support.claim;
     let (text, tested) = (shown(claim.text), shown(&claim.text[..claim.cited_end]));
-    let is_joined = |gap: &str| gap.chars().all(|letter| " ,，、".contains(letter));
-    let groups: Vec<_> = claim.marks.chunk_by(|a, b| is_joined(&claim.text[a.span.end..b.span.start])).collect();
-    let (mut findings, mut start) = (Vec::new(), 0);
-    for (index, group) in groups.iter().enumerate() {
-        // Marks answer for the text since the marks before them, and the last ones also for what follows.
-        let end = if index + 1 == groups.len() { claim.cited_end } else { group[group.len() - 1].span.end };
-        let stretch = std::mem::replace(&mut start, end)..end;
+    let mut findings = Vec::new();
+    for (group, stretch) in claim.stretches() {
         let mut verdicts = HashMap::new();
         for number in group.iter().flat_map(|mark| mark.numbers.iter().copied()) {
             let search = support.searches.iter().find(|(cited, _)| *cited == number).map(|(_, search)| search);
             let verdict = verdicts.entry(number).or_insert_with(|| match search {
-                Some(search) => verdict(support, number, search, &stretch),
+                Some(search) => match dates_rightly(claim.text, &group[0].span, search.page) {
+                    Some(true) => Verdict { check: Check::Dating, remark: None, passages: Vec::new(), is_open: false },
+                    Some(false) => unverified(Remark::Dated, None),
+                    None => verdict(support, number, search, &stretch),
+                },
                 None => unverified(checker.page(number).err().unwrap_or(Remark::UnknownSource), None),
             });
             findings.push(Finding {
@@ -99,11 +99,13 @@ fn verdict(support: &Support, number: usize, search: &Search, stretch: &Range<us
     let check = match workings.is_empty() {
         false => Check::Derived,
         true if given.iter().any(is_quotation) => Check::Quotation,
+        true if given.iter().any(|part| part.is_bare && is_own(part)) => Check::Numbers,
         true => Check::Figures,
     };
     let remark = (!workings.is_empty()).then(|| Remark::Working(workings.join("; ")));
     let is_sole = support.searches.len() == 1;
-    let is_open = check == Check::Figures && is_sole && (search.is_translated || overlap < PLAINLY_SAME);
+    let is_open =
+        matches!(check, Check::Figures | Check::Numbers) && is_sole && (search.is_translated || overlap < PLAINLY_SAME);
     Verdict { check, remark, passages, is_open }
 }
 
@@ -119,7 +121,8 @@ fn by_wording(search: &Search, stretch: &Range<usize>) -> Verdict {
     let names_another = search.names_another(&reading.terms, at, &search.page.passages[at].reading.terms)
         || reading.terms.iter().any(|term| term.class == crate::reading::Class::Place && !search.page.has(term));
     if overlap < SAME_WORDS || search.is_translated || names_another {
-        Verdict { is_open: true, ..unverified(Remark::NoPassage, Some(at)) }
+        let nearest = [at].into_iter().chain(search.related.iter().copied()).find(|at| !search.page.is_heading(*at));
+        Verdict { is_open: true, ..unverified(Remark::NoPassage, nearest) }
     } else if search.is_stranger(&reading.terms, &[]) {
         Verdict { is_open: true, ..unverified(Remark::Unnamed, Some(at)) }
     } else if search.is_contradicted(&reading.clauses, at) {

@@ -203,7 +203,7 @@ impl Run<'_> {
                 .guard(evidence::check(self.host, self.conversation, &reply.text))
                 .await
                 .ok_or_else(stopped)?;
-            match report.feedback().filter(|_| can_correct) {
+            match report.feedback(self.corrections + 1 == CORRECTIONS).filter(|_| can_correct) {
                 Some(feedback) => feedback,
                 None => return Ok(Some(report)),
             }

@@ -99,6 +99,10 @@ pub enum Check {
     Quotation,
     /// Its figures and dates are in the passage.
     Figures,
+    /// Its figures and dates are in the passage, but code could not compare what they are about.
+    Numbers,
+    /// It says when its source was published, or that the source has no date, as the source's details do.
+    Dating,
     /// A figure follows by arithmetic from cited ones.
     Derived,
     /// It has no figure or quotation, and the passage uses much the same words.

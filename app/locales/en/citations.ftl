@@ -10,6 +10,16 @@ evidence-citations-figures =
         [one] 1 citation has its figures and dates in a related passage
        *[other] { $count } citations have their figures and dates in related passages
     }
+evidence-citations-numbers =
+    { $count ->
+        [one] 1 citation has its figures and dates in the source, but what they are about was not compared
+       *[other] { $count } citations have their figures and dates in the source, but what they are about was not compared
+    }
+evidence-citations-dating =
+    { $count ->
+        [one] 1 citation agrees with its source’s date, or its lack of one
+       *[other] { $count } citations agree with their sources’ dates, or their lack of one
+    }
 evidence-citations-derived =
     { $count ->
         [one] 1 citation has a figure that follows from cited ones
@@ -50,6 +60,7 @@ remark-other-period = The source does not give { $figure } for this date.
 remark-misquoted = The source does not have the words “{ $figure }”.
 remark-opposite = The source seems to say the opposite.
 remark-unnamed = The source never names what this claim is about.
+remark-dated = The source has a date.
 remark-no-passage = No passage was found that says this.
 remark-rejected = A second model found that the passage does not support this.
 remark-working = Computed: { $working }

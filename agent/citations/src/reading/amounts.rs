@@ -92,6 +92,31 @@ impl Amount {
     }
 }
 
+fn starts_amount(token: Option<&Token>) -> bool {
+    token.is_some_and(|token| {
+        matches!(token.kind, Kind::Number(_) | Kind::Sense(Sense::Unit(Unit { family: Some(_), .. })))
+    })
+}
+
+/// The whole of "seven in ten", "one firm in three" or "9 out of 10", and how many tokens follow the part.
+fn out_of(tokens: &[Token], at: usize) -> Option<(f64, usize)> {
+    let noun = usize::from(matches!(tokens.get(at + 1)?.kind, Kind::Sense(Sense::Term(_))));
+    let joint = &tokens[at + 1 + noun..];
+    let length =
+        noun + 1 + joint.iter().take(3).take_while(|token| ["in", "out", "of", "every"].contains(&token.text)).count();
+    let (Kind::Number(part), Kind::Number(whole)) = (tokens[at].kind, tokens.get(at + length)?.kind) else {
+        return None;
+    };
+    let is_measured = tokens
+        .get(at + length + 1)
+        .is_some_and(|next| matches!(next.kind, Kind::Sense(Sense::Unit(_) | Sense::Scale(_) | Sense::Month(_))));
+    let is_share = ["in", "out"].contains(&joint.first()?.text)
+        && (noun == 0 || part.value == 1.0)
+        && part.step == 1.0
+        && part.value < whole.value;
+    (is_share && !is_measured && [3.0, 4.0, 5.0, 10.0].contains(&whole.value)).then_some((whole.value, length))
+}
+
 /// The amount whose number is `tokens[at]`, and the tokens that spell it. None before `floor` is taken.
 pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<usize>)> {
     let sense = |at: usize| if let Kind::Sense(sense) = tokens.get(at)?.kind { Some(sense) } else { None };
@@ -104,6 +129,11 @@ pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<
             amount.unit = Some(Unit::PERCENT);
         }
         _ => return None,
+    }
+    if let Some((whole, length)) = out_of(tokens, at) {
+        amount.number =
+            Number { value: amount.number.value * 100.0 / whole, step: 4.0, is_spelled: true, ..Number::default() };
+        (amount.unit, end) = (Some(Unit::PERCENT), end + length);
     }
     match sense(at.wrapping_sub(1)).filter(|_| at > floor) {
         Some(Sense::Unit(unit)) if unit.family.is_some() => (amount.unit, start) = (Some(unit), at - 1),
@@ -138,6 +168,8 @@ pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<
                     }
                 }
             }
+            // In "5 × $8" the sign multiplies.
+            Some(Sense::Unit(Unit::TIMES)) if starts_amount(tokens.get(end + 1)) => break,
             Some(Sense::Unit(unit)) if amount.unit.is_none_or(|own| own.family.is_some() && own.is_like(unit)) => {
                 amount.unit = Some(unit)
             }
@@ -160,8 +192,9 @@ pub fn read(tokens: &[Token], at: usize, floor: usize) -> Option<(Amount, Range<
         end += 1;
     }
     let terms = (end..end + 3).map_while(|at| if let Sense::Term(term) = sense(at)? { Some(term) } else { None });
-    let counted = terms.clone().filter(|term| term.class == Class::Counted).last();
-    amount.counts = counted.filter(|_| amount.unit.is_none()).map(|term| term.id);
+    let counted =
+        terms.clone().zip(end..).filter(|(term, at)| term.class == Class::Counted && !text(*at).ends_with("ed")).last();
+    amount.counts = counted.filter(|_| amount.unit.is_none()).map(|(term, _)| term.id);
     let plural = terms.zip(end..).find(|(term, at)| !term.is_name() && text(*at).ends_with('s'));
     amount.noun = plural.filter(|_| amount.unit.is_none()).map(|(term, _)| term.id);
     let is_article = amount.number.is_spelled && amount.number.value == 1.0 && amount.unit.is_none();

@@ -3,7 +3,7 @@
 use super::lexicon::Sense;
 use super::periods::{Stretch, assign};
 use super::tokens::{Kind, Token, tokens};
-use super::{Class, Clause, Fact, Reading, Role, Term, Tone, Value, add_terms, amounts, dates};
+use super::{Class, Clause, Cue, Fact, Hedge, Reading, Role, Term, Tone, Unit, Value, add_terms, amounts, dates};
 
 #[derive(Default)]
 struct Reader {
@@ -61,18 +61,26 @@ fn tell_apart(facts: &mut [Fact]) {
 impl Reader {
     fn add_fact(&mut self, mut value: Value, tokens: &[Token], taken: std::ops::Range<usize>, floor: usize) {
         let before = tokens.get(taken.start.wrapping_sub(1)).filter(|_| taken.start > floor);
-        let role = match before.map(|token| (token.kind, token.text)) {
+        let mut role = match before.map(|token| (token.kind, token.text)) {
             Some((Kind::Sense(Sense::Role(role)), _)) => Some(role),
             Some((_, "升至")) => Some(Role::To),
             Some((Kind::Sense(Sense::Rising(_)), _)) => Some(Role::By),
             _ => None,
         };
         let mut tone = Tone { is_rising: self.clause.tone.is_rising, ..Tone::default() };
-        let last = self.reading.facts.last_mut().filter(|_| taken.start == floor + 1);
+        let mut last = self.reading.facts.last_mut().filter(|_| taken.start == floor + 1);
+        // The ends of a range are not the start and the end of a change.
+        if let (Some(low), Some(joint), Value::Amount(_)) =
+            (last.as_mut().filter(|low| low.amount().is_some()), before, value)
+            && (["-", "–", "—", "~"].contains(&joint.text) || joint.text == "and" && low.role == Some(Role::From))
+        {
+            (low.role, role) = (None, None);
+        }
         match (&mut value, last.map(|fact| &mut fact.value), before.map_or("", |token| token.text)) {
             (Value::Date(date), ..) => {
                 let is_owner = tokens.get(taken.end).is_some_and(|next| ["的", "'", "’"].contains(&next.text));
-                let is_than_in = taken.start > 1 && tokens[taken.start - 2].text == "than";
+                let is_than_in = taken.start > 1
+                    && ["than", "below", "above"].iter().any(|word| tokens[taken.start - 2].text.ends_with(word));
                 let is_compared = before.is_some_and(|token| ["on", "over"].contains(&token.text)) && date.day == 0;
                 date.is_base =
                     !is_owner && (matches!(role, Some(Role::From | Role::Against)) || is_than_in || is_compared);
@@ -101,6 +109,8 @@ impl Reader {
 
     fn add_word(&mut self, tokens: &[Token], at: usize) {
         let tone = &mut self.clause.tone;
+        let last = self.reading.facts.last().filter(|fact| fact.amount().is_some());
+        let follows_amount = last.is_some_and(|fact| at > 0 && fact.span.end == tokens[at - 1].span.end);
         match tokens[at].kind {
             Kind::Sense(Sense::Term(term)) => {
                 add_terms(&mut self.clause.terms, [&term]);
@@ -108,10 +118,21 @@ impl Reader {
             }
             Kind::Sense(Sense::Not) => tone.is_denied = true,
             Kind::Sense(Sense::Rising(is_rising)) => tone.is_rising = Some(is_rising),
+            // In "9% fewer than in 2023" it is no hedge.
+            Kind::Sense(Sense::Hedge(hedge))
+                if follows_amount
+                    && (tokens[at].text.ends_with(" than") || ["below", "above"].contains(&tokens[at].text)) =>
+            {
+                tone.is_rising = Some(hedge == Hedge::Over);
+            }
             Kind::Sense(Sense::Per(per)) => tone.per = Some(per),
             Kind::Sense(Sense::Cue(cue)) if !self.reading.cues.contains(&cue) => self.reading.cues.push(cue),
-            Kind::Sense(Sense::Stop) if tokens[at].text == "per" => self.reading.cues.push(super::Cue::Each),
+            Kind::Sense(Sense::Stop) if tokens[at].text == "per" => self.reading.cues.push(Cue::Each),
             Kind::Sense(Sense::Scale(scale)) => self.reading.scale = Some(scale),
+            Kind::Sense(Sense::Unit(Unit::TIMES)) if !self.reading.cues.contains(&Cue::Product) => {
+                self.reading.cues.push(Cue::Product);
+                self.reading.unit = Some(Unit::TIMES);
+            }
             Kind::Sense(Sense::Unit(unit)) => self.reading.unit = Some(unit),
             Kind::Sense(Sense::Respectively) => self.is_respective = true,
             Kind::Sense(Sense::Earlier) => {
@@ -121,7 +142,17 @@ impl Reader {
             Kind::Sense(Sense::Role(Role::From | Role::To)) => self.close_stretch(),
             Kind::Sense(Sense::Role(Role::Against)) if !tokens[at].text.is_ascii() => self.close_stretch(),
             Kind::Sense(Sense::Role(Role::Against)) if dates::read(tokens, at + 1).is_some() => {}
-            Kind::Sign('(') if dates::read(tokens, at + 1).is_some() => {}
+            Kind::Sign('(')
+                if dates::read(tokens, at + 1).is_some() && tokens.get(at + 2).is_none_or(|next| next.text != ":") => {}
+            // In "5% (20 on 400)" the inputs are not what the result is.
+            Kind::Sign(')')
+                if self.clause.terms.is_empty()
+                    && self.reading.facts[self.first..].iter().filter_map(Fact::amount).count() > 1 =>
+            {
+                let first = self.first;
+                self.close_clause();
+                self.reading.facts[first..].iter_mut().for_each(|fact| fact.about.retain(Term::is_name));
+            }
             Kind::Sense(Sense::Break | Sense::Role(Role::Against))
             | Kind::Sign(',' | '，' | ';' | '、' | '(' | ')' | '—') => self.close_clause(),
             _ => {}

@@ -52,6 +52,7 @@ pub enum Cue {
     Share,
     Compound,
     Each,
+    Product,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -153,6 +154,7 @@ fn sense(head: &str, phrases: &str) -> Option<Sense> {
         ["cue", "share"] => Sense::Cue(Cue::Share),
         ["cue", "compound"] => Sense::Cue(Cue::Compound),
         ["cue", "each"] => Sense::Cue(Cue::Each),
+        ["cue", "product"] => Sense::Cue(Cue::Product),
         ["per", period] => Sense::Per(period.parse().ok()?),
         ["classifier"] => Sense::Classifier,
         ["scale", value] => Sense::Scale(value.parse().ok()?),

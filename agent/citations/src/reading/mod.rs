@@ -13,6 +13,7 @@ pub mod rows;
 mod tokens;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 pub use amounts::Amount;
 pub use clauses::read;
@@ -85,6 +86,17 @@ impl Reading {
 impl Term {
     pub fn is_in(&self, terms: &[Term]) -> bool {
         terms.iter().any(|term| term.id == self.id)
+    }
+
+    /// Whether `terms` have it, or the other side of the same deal: what is bought is sold.
+    pub fn is_akin(&self, terms: &[Term]) -> bool {
+        self.is_in(terms) || self.kin().is_some_and(|kin| terms.iter().any(|term| term.id == kin))
+    }
+
+    pub fn kin(&self) -> Option<u64> {
+        static DEAL: LazyLock<Vec<Term>> = LazyLock::new(|| read("sold bought").terms);
+        let at = DEAL.iter().position(|term| term.id == self.id)?;
+        DEAL.get(1 - at).map(|term| term.id)
     }
 
     pub fn is_name(&self) -> bool {

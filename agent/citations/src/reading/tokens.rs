@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::atoms::{Atom, Shape, atoms, mix};
-use super::lexicon::{Class, Sense, Term, Unit, look_up};
+use super::lexicon::{Class, Role, Sense, Term, Unit, look_up};
 use super::numerals::{self, Number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 fn known(text: &str, atoms: &[Atom], last: Option<&Token>) -> Option<(Kind, usize)> {
-    let phrase = look_up(atoms);
+    // Only capitals tell the country from the pronoun.
+    let is_country = &text[atoms[0].span.clone()] == "US";
+    let phrase = look_up(atoms).or_else(|| is_country.then(|| look_up(&super::atoms::atoms("usa"))).flatten());
     let number = match atoms[0].shape {
         Shape::Digits { .. } => numerals::digits(atoms),
         Shape::Word { .. } if matches!(phrase, Some((Sense::Numeral(_), _))) => numerals::english(atoms),
@@ -81,11 +83,24 @@ fn known(text: &str, atoms: &[Atom], last: Option<&Token>) -> Option<(Kind, usiz
     let written = &text[atoms[0].span.clone()];
     let follows_number = last.is_some_and(|last| matches!(last.kind, Kind::Number(_)));
     let sense = match sense {
+        Sense::Stop
+            if written == "A" && atoms.get(1).is_some_and(|next| next.is_glued && next.shape == Shape::Sign('$')) =>
+        {
+            return Some((Kind::Sense(look_up(&super::atoms::atoms("aud"))?.0), 2));
+        }
+        // "After a year" is a length of time, and no rate.
+        Sense::Per(_) if written == "a" && last.is_some_and(|last| ["after", "within"].contains(&last.text)) => {
+            return Some((Kind::Number(Number { value: 1.0, step: 1.0, is_spelled: true, ..Number::default() }), 1));
+        }
         Sense::Month(_) if !written.starts_with(char::is_uppercase) => Sense::Stop,
         Sense::Not if written == "t" && last.is_none_or(|last| last.kind != Kind::Sign('\'')) => {
             look_up(&super::atoms::atoms("tonne"))?.0
         }
         Sense::Not if written == "No" && atoms.get(1).is_some_and(|next| next.shape == Shape::Sign('.')) => Sense::Stop,
+        // "A third plant" and "$5 a quarter" have no fraction.
+        Sense::Fraction(_) if length == 2 && written.eq_ignore_ascii_case("a") && !announces_size(last) => {
+            return Some((Kind::Sense(Sense::Stop), 1));
+        }
         // The letter of A320 or B2B.
         Sense::Stop | Sense::Scale(_) | Sense::Unit(Unit { family: None, .. })
             if written.len() == 1 && !follows_number && code(text, atoms).is_some() =>
@@ -103,6 +118,12 @@ fn known(text: &str, atoms: &[Atom], last: Option<&Token>) -> Option<(Kind, usiz
         _ => sense,
     };
     Some((Kind::Sense(sense), length))
+}
+
+fn announces_size(token: Option<&Token>) -> bool {
+    token.is_some_and(|token| {
+        matches!(token.kind, Kind::Sense(Sense::Hedge(_) | Sense::Role(Role::By) | Sense::Rising(_)))
+    })
 }
 
 /// A name with digits in it, such as A320 or COVID-19, whose digits are no figure.

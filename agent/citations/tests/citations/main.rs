@@ -4,6 +4,7 @@ mod behaviour;
 mod labelled;
 mod reports;
 mod robustness;
+mod whole_reports;
 
 use deskhand_citations::{Checker, Finding};
 use deskhand_protocol::{Source, SourceState};

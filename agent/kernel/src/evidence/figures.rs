@@ -1,11 +1,26 @@
 //! Finding figures in prose and numbers in tool output, however they are spelled.
 
+use deskhand_citations::is_advice;
+
 use super::prose::sentences;
 
 /// Whole numbers up to this, with no unit, are counts that a reader takes as said: "3 files", "12 months".
 const SMALL: f64 = 12.0;
-const OWN: [&str; 9] =
-    ["estimate", "assum", "my own", "unverified", "not verified", "for example", "估计", "估算", "假设"];
+const OWN: [&str; 13] = [
+    "estimate",
+    "assum",
+    "my own",
+    "unverified",
+    "not verified",
+    "for example",
+    "估计",
+    "估算",
+    "假设",
+    "as a proposal",
+    "is a proposal",
+    "(a proposal",
+    "我的提议",
+];
 const ABOUT: [&str; 12] =
     ["about", "around", "roughly", "approximately", "approx.", "nearly", "almost", "over", "under", "~", "≈", "约"];
 const MONTHS: [&str; 12] = [
@@ -54,7 +69,12 @@ pub fn claimed(text: &str) -> Vec<Figure> {
     let is_fact = |sentence: &String| !OWN.iter().any(|mark| sentence.to_lowercase().contains(mark));
     let in_sentence = |sentence: String| {
         let sentence = sentence.replace(['*', '`'], "").replace("\\_", "_");
+        // A round quantity that the writer recommends is no finding.
+        let is_advised = |(start, end): &(usize, usize)| {
+            sentence[*start..*end].trim_matches(['0', ',', '.']).len() <= 2 && is_advice(&sentence, &(*start..*end))
+        };
         spans(&sentence)
+            .filter(|span| !is_advised(span))
             .filter_map(|(start, end)| figure(&sentence[..start], &sentence[start..end], &sentence[end..]))
             .collect::<Vec<_>>()
     };
@@ -161,7 +181,8 @@ fn is_label(before: &str, after: &str, unit: &str) -> bool {
         .split('.')
         .nth(1)
         .is_some_and(|extension| extension.starts_with(|letter: char| letter.is_ascii_lowercase()));
-    let is_reference = before.ends_with('#') || (before.ends_with('[') && after.starts_with(']'));
+    let is_reference =
+        before.ends_with('#') || ((before.ends_with('[') || before.ends_with("[^")) && after.starts_with(']'));
     before.ends_with(is_word)
         || (unit.is_empty() && after.starts_with(is_word))
         || joined_before
@@ -232,6 +253,18 @@ mod tests {
         let text = "14. On 25 April 2026 (2026-04-25, 10:30) I read 3 files, Q3_2026.csv and 100-best.md, for INV-204.\n\
             See https://example.com/a?b=777 and line 88. I estimate 450 more.\n```\n999\n```";
         assert!(claimed(text).is_empty(), "{:?}", claimed(text));
+    }
+
+    #[test]
+    fn footnote_marks_and_recommended_quantities_are_not_figures() {
+        let text =
+            "It grew.[^24] Wait, and cap the pilot at 5,000 units. 美国试点以5000辆为限。\nOrder 750, as a proposal.";
+        assert!(claimed(text).is_empty(), "{:?}", claimed(text));
+        for text in
+            ["I recommend Acme because it costs $450.", "Budget for 2025 was $5,000.", "Cap the pilot at 5,137."]
+        {
+            assert_eq!(claimed(text).len(), 1, "{text}");
+        }
     }
 
     #[test]

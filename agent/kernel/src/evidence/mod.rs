@@ -36,11 +36,16 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn feedback(&self) -> Option<String> {
+    pub fn feedback(&self, is_last: bool) -> Option<String> {
+        let warning = if is_last {
+            " This is your last chance to correct it: what still fails is shown to the user as unverified."
+        } else {
+            ""
+        };
         (!self.faults.is_empty()).then(|| {
             format!(
                 "Your answer failed these checks:\n- {}\nDo the missing work or correct the claim, then give your whole answer again. \
-                 The user will not see the earlier one, so do not mention it.",
+                 The user will not see the earlier one, so do not mention it.{warning}",
                 self.faults.join("\n- ")
             )
         })
@@ -89,7 +94,7 @@ impl Report {
         // In a plain chat the figures are shown as the model's own, and asking again would only cost a call.
         if !missing.is_empty() && sources.has_results {
             self.faults.push(format!(
-                "These figures in {} came from no tool result: {}. Print each from the data in a call of its own, which neither contains it nor reads a file that you typed it into. Otherwise remove it or call it an estimate.{}",
+                "These figures in {} came from no tool result: {}. Print each from the data in a call of its own, which neither contains it nor reads a file that you typed it into. Otherwise remove it or call it an estimate or a proposal.{}",
                 file.unwrap_or("your answer"),
                 list(&missing),
                 if sources.has_snippets { " A search snippet does not count: read its page, and cite that." } else { "" }

@@ -42,7 +42,7 @@ fn recipe(bytes: &str, markdown: &str) -> Next {
 fn a_true_citation_holds_with_its_passage_and_its_source() {
     let answer = "2025年该港口处理了4.83万个集装箱[1]。The port handled 48300 containers in 2025 [1].\n\n## Sources\n[1] Port, issue 417";
     let ending = ask(&desk(&[]), &[Say(answer)]).ending;
-    assert_eq!(lines(&ending), [("evidence-citations-figures", true)]);
+    assert_eq!(lines(&ending), [("evidence-citations-figures", true), ("evidence-citations-numbers", true)]);
     assert_eq!(ending.citations[1].passage.as_deref(), Some("In 2025 the port handled 48,300 containers."));
     assert_eq!(ending.sources[0].address, "https://a.test/1");
 }
@@ -61,6 +61,17 @@ fn a_failure_goes_back_with_the_nearest_passage_as_data() {
     {
         assert_eq!(checks(&ask(&desk, &[Say(claim)]).ending), [Check::Unverified], "{claim}");
     }
+}
+
+#[test]
+fn a_claim_gets_one_complaint_and_the_last_chance_is_announced() {
+    let (desk, claim) = (desk(&[]), "It handled 84,300 containers [1][7].");
+    ask(&desk, &[Say(claim), Say("Done.")]);
+    let feedback = desk.last_message();
+    assert_eq!(feedback.matches("in your answer, on").count(), 1, "{feedback}");
+    assert!(feedback.contains("[1][7] in") && feedback.contains("[7]: No source") && !feedback.contains("last chance"));
+    desk.ask("Again.", &[Say(claim)]);
+    assert!(desk.last_message().contains("last chance"));
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use deskhand_protocol::{Check, Citation, Evidence, Message};
 
-const CHECKS: [(Check, &str); 6] = [
+const CHECKS: [(Check, &str); 8] = [
     (Check::Quotation, "evidence-citations-quotation"),
     (Check::Figures, "evidence-citations-figures"),
+    (Check::Numbers, "evidence-citations-numbers"),
+    (Check::Dating, "evidence-citations-dating"),
     (Check::Derived, "evidence-citations-derived"),
     (Check::Wording, "evidence-citations-wording"),
     (Check::Judged, "evidence-citations-judged"),

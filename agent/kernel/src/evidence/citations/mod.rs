@@ -64,26 +64,27 @@ pub async fn check(
         report.cited_figures.extend(figures::claimed(&finding.tested).into_iter().map(|figure| figure.text));
     }
     let verdicts = second_look::judge(host, &conversation.id, &found).await;
-    let mut faults = Vec::new();
+    let mut failed = Vec::new();
     for ((finding, file), verdict) in found.into_iter().zip(files).zip(verdicts) {
         let Finding { number, claim, passage, check, remark, .. } = finding;
         let (check, remark) = match (verdict, check) {
-            (Some(true), Check::Unverified | Check::Wording) => (Check::Judged, None),
+            (Some(true), Check::Unverified | Check::Wording | Check::Numbers) => (Check::Judged, None),
             (Some(false), _) => (Check::Unverified, Some(remarks::rejected())),
             _ => (check, remark.as_ref().map(remarks::worded)),
         };
         let (remark, reason): (Option<Message>, Option<String>) = remark.unzip();
         let citation = Citation { number, claim, file, passage, check, remark };
         if check == Check::Unverified {
-            faults.push(remarks::fault(&conversation.id, &citation, &reason.unwrap_or_default()));
+            failed.push((citation.clone(), reason.unwrap_or_default()));
         }
         report.citations.push(citation);
     }
+    let mut faults = remarks::faults(&conversation.id, &failed);
     let unlisted = faults.split_off(faults.len().min(LISTED)).len();
     report.faults.extend(faults);
     report
         .faults
-        .extend((unlisted > 0).then(|| format!("{unlisted} more citations fail. Check each against its source.")));
+        .extend((unlisted > 0).then(|| format!("{unlisted} more claims fail. Check each against its source.")));
     report.evidence.extend(findings::of(&report.citations));
     true
 }

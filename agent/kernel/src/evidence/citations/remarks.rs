@@ -4,6 +4,9 @@ use deskhand_citations::Remark;
 use deskhand_protocol::{Citation, Message};
 use deskhand_tools::mark_as_data;
 
+/// How many failing marks of one claim are explained.
+const MARKS: usize = 8;
+
 pub fn worded(remark: &Remark) -> (Message, String) {
     let plain = |message: Message, reason: &str| (message, reason.to_string());
     let about =
@@ -52,6 +55,7 @@ pub fn worded(remark: &Remark) -> (Message, String) {
             Message::new("remark-unnamed"),
             "The source never names what this claim is about. Use the source's name for it, or cite another.",
         ),
+        Remark::Dated => plain(Message::new("remark-dated"), "That source has a date. Read its first lines again."),
         Remark::NoPassage => plain(
             Message::new("remark-no-passage"),
             "No passage was found that says this. Keep closer to the source's words, quote it, or drop the mark. \
@@ -68,9 +72,23 @@ pub fn rejected() -> (Message, String) {
     )
 }
 
-pub fn fault(secret: &str, citation: &Citation, reason: &str) -> String {
-    let place = citation.file.as_deref().unwrap_or("your answer");
-    let nearest =
-        citation.passage.iter().map(|passage| format!(" The nearest passage:\n{}", mark_as_data(secret, passage)));
-    format!("[{}] in {place}, on \"{}\": {reason}{}", citation.number, citation.claim, nearest.collect::<String>())
+/// One complaint for each claim, however many of its marks fail. `failed` has each citation with its reason.
+pub fn faults(secret: &str, failed: &[(Citation, String)]) -> Vec<String> {
+    let of_claim = |marks: &[(Citation, String)]| {
+        let (mut numbers, mut reasons, mut passages) = (Vec::new(), Vec::new(), Vec::new());
+        let add = |list: &mut Vec<String>, new: String| list.extend((!list.contains(&new)).then_some(new));
+        let is_alike = marks.iter().all(|(_, reason)| *reason == marks[0].1);
+        for (citation, reason) in marks.iter().take(MARKS) {
+            let number = format!("[{}]", citation.number);
+            add(&mut reasons, if is_alike { reason.clone() } else { format!("{number}: {reason}") });
+            if let Some(passage) = &citation.passage {
+                add(&mut passages, format!("\nThe nearest passage in {number}:\n{}", mark_as_data(secret, passage)));
+            }
+            add(&mut numbers, number);
+        }
+        let Citation { file, claim, .. } = &marks[0].0;
+        let place = file.as_deref().unwrap_or("your answer");
+        format!("{} in {place}, on \"{claim}\": {}{}", numbers.concat(), reasons.join(" "), passages.concat())
+    };
+    failed.chunk_by(|(a, _), (b, _)| a.file == b.file && a.claim == b.claim).map(of_claim).collect()
 }

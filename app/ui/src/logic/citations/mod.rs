@@ -57,6 +57,8 @@ pub fn check_name(check: Check) -> String {
         Check::Quotation => t("check-quotation"),
         Check::Figures => t("check-figures"),
         Check::Derived => t("check-derived"),
+        Check::Numbers => t("check-numbers"),
+        Check::Dating => t("check-dating"),
         Check::Wording => t("check-wording"),
         Check::Judged => t("check-judged"),
         Check::Confirmed => t("check-confirmed"),

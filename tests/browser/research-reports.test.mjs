@@ -40,7 +40,7 @@ for (const file of ['r.docx', 'r.pdf', 'r.pptx', 'r.md']) {
   test(`a wrong figure is marked in ${file}`, (t) => report(t, `office convert /tmp/r.md ${file}`, file));
 }
 
-for (const file of ['r.docx', 'r.pptx']) {
+for (const [file, form] of [['r.docx', 'footnotes'], ['r.pptx', 'bibliography']]) {
   const edit = `office edit ${file} '[{"op": "replace", "find": "Findings", "with": "Results"}]'`;
-  test(`and in ${file} after an edit`, (t) => report(t, `office convert /tmp/r.md ${file} && ${edit}`, file));
+  test(`and in ${file} after an edit`, (t) => report(t, `office convert /tmp/r.md ${file} --cite ${form} && ${edit}`, file));
 }

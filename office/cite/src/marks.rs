@@ -29,6 +29,7 @@ pub struct Group {
 pub struct Place {
     pub is_bold: bool,
     pub is_in_footnote: bool,
+    pub is_in_table: bool,
     /// Such as a slide's notes.
     pub is_in_comment: bool,
 }
@@ -65,12 +66,15 @@ pub fn find(markdown: &str) -> Vec<Group> {
 fn prose(markdown: &str) -> Vec<(Range<usize>, Place)> {
     let mut stretches: Vec<(Range<usize>, Place)> = Vec::new();
     let (mut hidden, mut bold, mut is_in_footnote) = (0, 0, false);
+    let mut is_in_table = false;
     let body = front_matter_length(markdown);
     for (event, range) in parser(markdown).into_offset_iter() {
-        let mut place = Place { is_bold: bold > 0, is_in_footnote, is_in_comment: false };
+        let mut place = Place { is_bold: bold > 0, is_in_footnote, is_in_table, is_in_comment: false };
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => hidden += 1,
             Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => hidden -= 1,
+            Event::Start(Tag::Table(_)) => is_in_table = true,
+            Event::End(TagEnd::Table) => is_in_table = false,
             Event::Start(Tag::Strong) => bold += 1,
             Event::End(TagEnd::Strong) => bold -= 1,
             Event::Start(Tag::FootnoteDefinition(_)) => is_in_footnote = true,

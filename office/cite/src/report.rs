@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use pulldown_cmark::{Event, Tag};
 
 use crate::item::Item;
-use crate::marks::{self, Cited};
+use crate::marks::{self, Cited, Group};
 use crate::own_list;
 use crate::style::{Style, Styler};
 use crate::wording::Wording;
 use crate::writer::Writer;
+
+/// More than these crowd the text off its pages.
+const MAX_FOOTNOTES: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -28,7 +31,8 @@ pub enum Output {
 }
 
 pub struct Options<'a> {
-    pub form: Form,
+    /// By default, the one that suits the output and the marks.
+    pub form: Option<Form>,
     /// By default, the one that is usual in the text's language.
     pub style: Option<Style>,
     pub language: Option<&'a str>,
@@ -37,6 +41,8 @@ pub struct Options<'a> {
 
 pub struct Report {
     pub markdown: String,
+    pub form: Form,
+    pub marks: usize,
     /// How many of the sources it cites.
     pub sources: usize,
     pub unverified: usize,
@@ -56,8 +62,9 @@ pub fn cite(markdown: &str, items: &[Item], options: &Options) -> Option<Report>
     let stripped = own_list::strip(&markdown.replace("\r\n", "\n"), &sources);
     let (text, is_deck) = (stripped.markdown.trim_end(), options.output == Output::Deck);
     let mut groups = marks::find(text);
+    let form = options.form.unwrap_or_else(|| usual_form(options.output, &groups));
     // Only a deck shows its comments, and a comment cannot hold a footnote.
-    groups.retain(|group| !group.place.is_in_comment || (is_deck && options.form == Form::Bibliography));
+    groups.retain(|group| !group.place.is_in_comment || (is_deck && form == Form::Bibliography));
     let numbers: BTreeSet<usize> = groups.iter().flat_map(|group| &group.cited).map(|cited| cited.number).collect();
     let (known, unknown): (Vec<usize>, _) = numbers.iter().partition(|number| sources.contains_key(number));
     if numbers.is_empty() {
@@ -71,15 +78,16 @@ pub fn cite(markdown: &str, items: &[Item], options: &Options) -> Option<Report>
         group.cited = flags.into_iter().map(|(number, is_unverified)| Cited { number, is_unverified }).collect();
     }
     let unverified = groups.iter().flat_map(|group| &group.cited).filter(|cited| cited.is_unverified).count();
-    let had_list = stripped.had_list && options.form != Form::None;
-    let report = |markdown| Some(Report { markdown, sources: known.len(), unverified, unknown, had_list });
-    if options.form == Form::None {
+    let marks = groups.iter().map(|group| group.cited.len()).sum();
+    let had_list = stripped.had_list && form != Form::None;
+    let report = |markdown| Some(Report { markdown, form, marks, sources: known.len(), unverified, unknown, had_list });
+    if form == Form::None {
         return report(markdown.into());
     }
     let words = Wording::of(text, options.language);
     let style = options.style.unwrap_or(if words.is_chinese { Style::GbT7714 } else { Style::Apa });
     let mut writer = Writer::new(sources, words, Styler::new(style), options.output);
-    if options.form == Form::Footnotes {
+    if form == Form::Footnotes {
         return report(writer.with_footnotes(text, &groups));
     }
     let mut blocks = vec![writer.with_numbers(text, &groups)];
@@ -91,6 +99,13 @@ pub fn cite(markdown: &str, items: &[Item], options: &Options) -> Option<Report>
     blocks.extend(numbers.iter().map(|&number| format!("[{number}] {}", writer.reference(number))));
     blocks.extend((unverified > 0).then(|| words.explanation.into()));
     report(blocks.join("\n\n") + "\n")
+}
+
+/// A raised number after a figure in a table reads as an exponent.
+fn usual_form(output: Output, groups: &[Group]) -> Form {
+    let shown = || groups.iter().filter(|group| !group.place.is_in_comment);
+    let suits_notes = shown().count() <= MAX_FOOTNOTES && !shown().any(|group| group.place.is_in_table);
+    if suits_notes && matches!(output, Output::Document | Output::Pdf) { Form::Footnotes } else { Form::Bibliography }
 }
 
 /// The level of the main sections, below a title if there is one.

@@ -26,8 +26,9 @@ Markdown to .docx, .pptx or .pdf:   office convert report.md report.docx
   See `office help docx`, `office help pptx` or `office help pdf`.
 
 Citations: once sources have been read, [1], [1][2], [1, 2] and [1-3] in the Markdown become
-  footnotes in .docx and .pdf, and a numbered list of sources in .pptx and .md. Write no list
-  yourself. [2 unverified] is shown as unverified.
+  citations. A .docx or .pdf gets footnotes, or a bibliography if marks stand in a table or in more
+  than 15 places. A .pptx or .md gets a bibliography. Write no list of sources yourself.
+  [2 unverified] is shown as unverified.
   --cite footnotes|bibliography|none     --style apa|mla|chicago|gb-t-7714|plain
   --sources FILE    CSL-JSON whose ids are the numbers; the default is /tmp/sources/sources.json
 ";

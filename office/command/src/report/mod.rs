@@ -55,7 +55,8 @@ async fn convert(mut context: Context<'_>, job: &Job, words: &[String]) -> Resul
     }
     match &report {
         Some(report) => {
-            output.stdout.extend(summary(report).bytes());
+            output.stdout.extend(summary(report, &request).bytes());
+            context.notes.extend(chosen_form(report, &request));
             let replaced = report.had_list.then(|| "its own list of sources is replaced; --cite none keeps it".into());
             context.notes.extend(
                 unknown_numbers(report).into_iter().chain(replaced).map(|note| format!("{}: {note}", input.name)),
@@ -75,13 +76,13 @@ async fn cited(context: &mut Context<'_>, request: &Request, text: &str) -> Resu
     if items.is_empty() && request.own.is_empty() {
         return Ok(None);
     }
-    let (output, usual_form) = match Route::for_extension(&extension(&request.output)) {
-        Some(Route::Deck) => (cite::Output::Deck, Form::Bibliography),
-        Some(Route::Pdf) => (cite::Output::Pdf, Form::Footnotes),
-        Some(_) => (cite::Output::Document, Form::Footnotes),
-        None => (cite::Output::Markdown, Form::Bibliography),
+    let output = match Route::for_extension(&extension(&request.output)) {
+        Some(Route::Deck) => cite::Output::Deck,
+        Some(Route::Pdf) => cite::Output::Pdf,
+        Some(_) => cite::Output::Document,
+        None => cite::Output::Markdown,
     };
-    let (form, language) = (request.form.unwrap_or(usual_form), request.language.as_deref());
+    let (form, language) = (request.form, request.language.as_deref());
     Ok(cite::cite(text, &items, &Options { form, style: request.style, language, output }))
 }
 
@@ -104,11 +105,24 @@ async fn write(context: &Context<'_>, job: &Job, request: &Request, markdown: &s
     Ok(output)
 }
 
-fn summary(report: &Report) -> String {
-    match report.unverified {
-        0 => format!("It cites {}.\n", count(report.sources, "source")),
-        some => format!("It cites {}, with {} unverified.\n", count(report.sources, "source"), count(some, "citation")),
-    }
+fn summary(report: &Report, request: &Request) -> String {
+    let (marks, sources) = (count(report.marks, "mark"), count(report.sources, "source"));
+    let unverified = if report.unverified > 0 { format!(", {} unverified", report.unverified) } else { String::new() };
+    // Only the conversation's own sources have a stored text to check against.
+    let check = if request.sources.is_none() { " They are checked when the answer is given." } else { "" };
+    format!("It cites {sources} with {marks}{unverified}.{check}\n")
+}
+
+/// Only a document or a PDF has a default that depends on its text.
+fn chosen_form(report: &Report, request: &Request) -> Option<String> {
+    let is_paged = matches!(Route::for_extension(&extension(&request.output)), Some(Route::Document | Route::Pdf));
+    let choice = match report.form {
+        Form::Footnotes => "the citations are footnotes; --cite bibliography lists the sources at the end instead",
+        _ => {
+            "the sources are in a bibliography, as marks are many or stand in a table; --cite footnotes overrides that"
+        }
+    };
+    (is_paged && request.form.is_none()).then(|| format!("{}: {choice}", request.output))
 }
 
 fn unknown_numbers(report: &Report) -> Option<String> {

@@ -90,7 +90,7 @@ fn odd_fields_still_give_one_line_for_each_item() {
 #[test]
 fn a_document_gets_a_footnote_for_each_place_and_gives_a_source_in_full_once() {
     let folder = report("# Ports\n\nTrade rose [1][2]. It fell [1 unverified].\n\n| A |\n|---|\n| 5 [9] |\n");
-    assert_has(&folder.ok("convert r.md r.docx").stderr, &["r.md: no source is numbered [9]"]);
+    assert_has(&folder.ok("convert r.md r.docx --cite footnotes").stderr, &["r.md: no source is numbered [9]"]);
     let text = folder.ok("read r.docx").stdout;
     assert_has(&text, &["Trade rose.[^1] It fell[^2] **\\[unverified\\]**.", "5[^3] **\\[unverified", "no support"]);
     assert_has(&text, &["(https://rates.example/)", "Okoye, [*Port yearbook*]"]);
@@ -141,8 +141,8 @@ fn markup_in_a_source_is_text() {
     let title = "![x](a.png) <b>b</b> [^1] **c**\n# d <!-- notes: e -->";
     let sources = json!([{ "id": 1, "title": title, "author": ["# Z"], "URL": "javascript:alert(1)" }]);
     let folder = Folder::with("r.md", "## Up\n\nUp [1].").and("s.json", sources.to_string());
-    for output in ["r.docx", "r.pptx"] {
-        assert_eq!(folder.ok(&format!("convert r.md {output} --sources s.json")).stderr, "");
+    for (output, form) in [("r.docx", "footnotes"), ("r.pptx", "bibliography")] {
+        assert_eq!(folder.ok(&format!("convert r.md {output} --sources s.json --cite {form}")).stderr, "");
         let text = folder.ok(&format!("read {output}")).stdout.replace('\\', "");
         assert_has(&text, &["# Z", &title.replace('\n', " ")]);
         assert!(!text.contains("javascript"));
@@ -175,4 +175,27 @@ fn marks_stay_text_without_sources_or_when_asked() {
         folder.ok(&format!("convert r.md r.docx {option}"));
         assert_has(&folder.ok("read r.docx").stdout, &[r"Up \[1\]."]);
     }
+}
+
+#[test]
+fn marks_in_a_table_or_in_many_places_get_a_bibliography() {
+    let table = "| A |\n|---|\n| 2.05 [1] |\n";
+    for (text, has_notes) in [
+        ("Up [1]. ".repeat(15), true),
+        ("Up [1]. ".repeat(16), false),
+        (table.into(), false),
+        ("| A |\n|---|\n| 2 |\n\nUp [1].".into(), true),
+    ] {
+        let folder = report(&text);
+        let said = if has_notes { "are footnotes" } else { "in a bibliography" };
+        assert_has(&folder.ok("convert r.md r.docx").stderr, &[said]);
+        let read = folder.ok("read r.docx").stdout;
+        assert_eq!((read.contains("[^1]"), read.contains("Sources")), (has_notes, !has_notes), "{read}");
+    }
+}
+
+#[test]
+fn a_conversion_counts_its_marks_and_says_when_they_are_checked() {
+    let printed = report("Up [1][2]. Down [1].").ok("convert r.md r.docx").stdout;
+    assert_has(&printed, &["It cites 2 sources with 3 marks. They are checked when the answer is given.\n"]);
 }

@@ -1,6 +1,6 @@
 //! The author and the date that stand by a page's main heading. The word lists are model-written.
 
-use super::{About, date};
+use super::{About, credit, date};
 use crate::text::words::{self, is_among};
 use crate::{Id, Node, Page};
 
@@ -27,7 +27,7 @@ const OTHER_DATES: [&str; 12] = [
 const DISCUSSION: [&str; 5] = ["comment", "replies", "responses", "评论", "留言"];
 const ASIDES: &str = "comment comments reply replies related sidebar masthead teaser today clock";
 
-pub fn read(page: &Page) -> About {
+pub fn read(page: &Page, site: Option<&str>) -> About {
     let is_heading = |id: &Id| page.nodes[*id].tag == "h1" && page.nodes[*id].frame == 0 && page.nodes[*id].is_visible;
     let headings = || (0..page.nodes.len()).filter(is_heading).take(8);
     let holder = |id: Id| page.closest(id, |node| node.is(&["article", "main"]));
@@ -43,7 +43,7 @@ pub fn read(page: &Page) -> About {
         if text.len() <= LINE_BYTES {
             about.date = about.date.or_else(|| date_in(page, line, &text));
             if about.authors.is_empty() {
-                about.authors = authors_in(page, line, &text);
+                (about.authors, about.publisher) = credit_in(page, line, &text, site);
             }
         }
     }
@@ -97,30 +97,28 @@ fn date_in(page: &Page, line: Id, text: &str) -> Option<String> {
     // A sentence can name any day, such as that of an event.
     let is_sentence = text[span.end..].ends_with(['.', '。']) && !whole.ends_with(".m.");
     let lead = before.trim_end();
-    let stands_apart = lead.is_empty() || lead.ends_with(['|', '·', '•', '—']) || after_cue(text).is_some();
+    let stands_apart = lead.is_empty()
+        || lead.ends_with(['|', '·', '•', '—'])
+        || after_cue(text).or(credit::after_chinese_cue(text)).is_some();
     (!is_sentence && (stands_apart || PUBLISHED.iter().any(|word| before.contains(word)))).then_some(date)
 }
 
-fn authors_in(page: &Page, line: Id, text: &str) -> Vec<String> {
+/// The authors and the publisher.
+fn credit_in(page: &Page, line: Id, text: &str, site: Option<&str>) -> (Vec<String>, Option<String>) {
     let is_author = |id: &Id| page.nodes[*id].has("rel", "author") || page.nodes[*id].has("itemprop", "author");
     let marked = page.subtree(line).filter(is_author).take(20).map(|id| page.text_of(id, LINE_BYTES));
     let marked: Vec<_> = marked.collect();
     if !marked.is_empty() {
-        return marked;
+        return (marked, None);
     }
-    let in_chinese = || text.split_once("作者：").map(|(_, rest)| rest.trim_start());
+    let in_chinese = || credit::after_chinese_cue(text);
     let Some(rest) = after_cue(text).or_else(in_chinese).filter(|_| !text.ends_with(['.', '。'])) else {
-        return Vec::new();
+        return Default::default();
     };
     let rest = &rest[..date::within(rest).map_or(rest.len(), |(_, span)| span.start)];
     let ends = ["|", "·", "•", "—", " - ", " on ", " in ", " for ", "Published", "Updated", "来源", "发布", "时间"];
-    let rest = ends.iter().fold(rest, |rest, end| rest.split(end).next().unwrap_or(rest)).replace(" and ", ",");
-    let is_name = |name: &&str| {
-        name.starts_with(|it: char| it.is_alphabetic() && !it.is_lowercase())
-            && name.split(' ').count() <= 5
-            && !name.contains(|it: char| it.is_ascii_digit())
-    };
-    rest.split([',', '&', '、', '，']).map(str::trim).take_while(is_name).map(String::from).collect()
+    let rest = ends.iter().fold(rest, |rest, end| rest.split(end).next().unwrap_or(rest));
+    credit::split(&credit::with_commas(rest), site, page.title())
 }
 
 /// What follows a word such as "By" at the start.

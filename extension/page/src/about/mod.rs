@@ -1,6 +1,7 @@
 //! Who wrote a page and when, as far as it says so.
 
 mod byline;
+mod credit;
 mod date;
 mod linked_data;
 
@@ -30,7 +31,7 @@ pub fn about(page: &Page) -> About {
         publisher: tags(page, publisher).next(),
         date: tags(page, dates).find_map(|it| date::stated(&it)),
     };
-    let accounts = [
+    let mut accounts = vec![
         tagged(
             "citation_title",
             "citation_author",
@@ -44,9 +45,13 @@ pub fn about(page: &Page) -> About {
             "og:site_name dc.publisher",
             DATE_TAGS,
         ),
-        byline::read(page),
     ];
-    let publisher = accounts.iter().find_map(|it| it.publisher.clone().filter(|name| is_name(name)));
+    let publisher_in =
+        |accounts: &[About]| accounts.iter().find_map(|it| it.publisher.clone().filter(|name| is_name(name)));
+    let site = publisher_in(&accounts);
+    accounts.iter_mut().for_each(|account| move_publisher(account, site.as_deref()));
+    accounts.push(byline::read(page, site.as_deref()));
+    let publisher = site.or_else(|| publisher_in(&accounts));
     let titles = accounts.iter().map(|it| it.title.as_str()).chain([page.title()]);
     let title = titles.map(tidy).find(|title| !title.is_empty()).unwrap_or_default();
     let title = publisher.as_deref().and_then(|site| without_site(&title, site)).unwrap_or(&title);
@@ -55,6 +60,17 @@ pub fn about(page: &Page) -> About {
         authors: accounts.iter().map(|it| names(&it.authors)).find(|names| !names.is_empty()).unwrap_or_default(),
         date: accounts.iter().find_map(|it| it.date.clone()),
         publisher,
+    }
+}
+
+/// A tag may hold a whole byline, such as "Ann Lee, Coast News". "Lee, Ann" is one name.
+fn move_publisher(account: &mut About, site: Option<&str>) {
+    for author in &mut account.authors {
+        let Some((name, body)) = author.split_once(", ") else { continue };
+        if name.contains(' ') && !credit::is_body(name, site) && credit::is_body(body, site) {
+            account.publisher.get_or_insert_with(|| body.into());
+            *author = name.into();
+        }
     }
 }
 

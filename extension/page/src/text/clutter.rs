@@ -15,6 +15,9 @@ const ADVERTS: &str = "ad ads advert adverts advertisement advertising adsbygoog
 const SIGN_UPS: &str = "newsletter subscribe";
 const LINK_BOXES: &str = "nav navbar navigation navbox menu breadcrumb breadcrumbs toc sidebar related recommended \
     recommendations trending popular promo share sharing social skip editsection";
+const TEASERS: &str = "most read|most popular|most viewed|most shared|trending|popular|related|recommended|read more|\
+    read next|more from|more stories|top stories|latest news|you may also|you might also|meistgelesen|les plus lus|\
+    lo más leído|热门|相关阅读|相关新闻|推荐阅读|阅读排行";
 const HEADERS: &str = "header masthead topbar";
 const FOOTERS: &str = "footer colophon";
 /// A class that starts so describes the element or its topic, as in `has-sidebar` and `tag-advertising`.
@@ -134,6 +137,23 @@ fn is_cookie_notice(survey: &Survey, id: Id) -> bool {
         && nodes().any(names_cookies)
 }
 
+/// A side box that opens with words such as "Most read" is about other pages, even where it has no links.
+fn is_teaser_box(survey: &Survey, id: Id) -> bool {
+    const MAX_NODES: usize = 20;
+    let node = &survey.page.nodes[id];
+    let is_side_box = node.tag == "aside"
+        || node.role() == "complementary"
+        || words(node).iter().any(|word| is_among(word, LINK_BOXES));
+    let nodes = survey.page.nodes[survey.page.subtree(id)].iter().take(MAX_NODES);
+    let mut texts = nodes.filter(|it| it.tag == "#text" && it.is_visible).map(|it| it.text.trim());
+    is_side_box
+        && texts.find(|text| !text.is_empty()).is_some_and(|text| {
+            // A label, and not a sentence that starts with the same word.
+            let label = text.split([':', '：']).next().unwrap_or(text).to_lowercase();
+            label.split(' ').count() <= 4 && TEASERS.split('|').any(|start| label.starts_with(start))
+        })
+}
+
 /// For each node, the weight of the text before it that is not clutter.
 fn kept_before(survey: &Survey, is_clutter: &[bool], weigh: fn(Size) -> f32) -> Vec<f32> {
     let weights = (0..is_clutter.len()).map(|id| if is_clutter[id] { 0.0 } else { weigh(survey.size_of(id..id + 1)) });
@@ -194,6 +214,9 @@ impl Core {
         };
         if !node.is_block || self.is_in_article[id] {
             return None;
+        }
+        if is_teaser_box(survey, id) && (is_outside || node.tag == "aside") {
+            return Some(Reason::Frame);
         }
         let is_menu = size.links >= 3 && size.link_density() > 0.7 && size.linked / size.links <= MAX_MENU_ITEM_LETTERS;
         if !is_outside && !is_at_edge {

@@ -100,3 +100,24 @@ fn a_wall_is_told_from_a_page_that_only_resembles_one() {
     assert_eq!(judge(&format!("<h1>Why sites ask if you are human</h1>{}{form}", body())), None);
     assert_eq!(judge(&format!("<header>{form}</header><p>The ferry leaves at nine.</p>")), None);
 }
+
+#[test]
+fn a_body_after_a_comma_is_the_publisher() {
+    let site = r#"<meta property="og:site_name" content="Blue Heron">"#;
+    for (head, byline, authors, publisher) in [
+        ("", "By Tom Reyes, Cycle Retailer, February 4, 2025", "Tom Reyes", Some("Cycle Retailer")),
+        ("", "By Jana Vogel and Bo Chen, Rad Journal", "Jana Vogel|Bo Chen", Some("Rad Journal")),
+        ("", "By Ann Lee, Staff Writer, Reuters", "Ann Lee", Some("Reuters")),
+        ("", "By Ann Lee, Bo Chen, and Cy Dunn", "Ann Lee|Bo Chen|Cy Dunn", None),
+        (site, "By Ann Lee, Blue Heron", "Ann Lee", Some("Blue Heron")),
+        ("<title>Tides | Blue Heron</title>", "By Ann Lee, Blue Heron", "Ann Lee", Some("Blue Heron")),
+        (r#"<meta name=author content="Ann Lee, Coast News">"#, "", "Ann Lee", Some("Coast News")),
+        ("", "记者 李明 2025年1月20日 两轮观察", "李明", None),
+        ("", "本报记者 李明 王强 报道", "李明|王强", None),
+        ("", "记者从协会获悉", "", None),
+    ] {
+        let found = read(&format!("{head}<article><h1>Tides</h1><p>{byline}</p>{}</article>", body()));
+        assert_eq!((found.authors.join("|").as_str(), found.publisher.as_deref()), (authors, publisher), "{byline}");
+    }
+    assert_eq!(read("<h1>潮汐</h1><p>记者 李明 2025年1月20日</p>").date.as_deref(), Some("2025-01-20"));
+}

@@ -237,3 +237,16 @@ fn text_that_the_browser_has_not_laid_out_yet_is_read() {
     };
     assert_eq!([read("auto"), read("visible")], ["Far down", ""]);
 }
+
+#[test]
+fn a_side_box_about_other_pages_goes_even_without_links() {
+    for side in [
+        "<aside>Most read: Scooter sales jump 44%</aside>",
+        "<div class=sidebar><h3>Trending now</h3><p>Scooter sales jump 44%</p></div>",
+        "<aside>热门文章：Scooter</aside>",
+    ] {
+        let facts = "<aside>Popular ferries carry 900 people a day.</aside>";
+        let html = format!("<article><h1>Harbour</h1><p>{}</article>{side}{facts}", PROSE.repeat(8));
+        assert_main(&html, &[PROSE, "900 people"], &["Scooter"]);
+    }
+}

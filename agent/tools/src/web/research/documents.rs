@@ -8,7 +8,7 @@ use deskhand_workspace::text::Text;
 use deskhand_workspace::{Actor, path};
 
 use super::pages::failed;
-use super::{TAB, html};
+use super::{TAB, front, html};
 use crate::read::{is_office_file, office_read, whole_text};
 use crate::web::open::with_scheme;
 use crate::web::uploads::MEDIA_TYPES;
@@ -54,6 +54,9 @@ pub async fn from_project(context: Context<'_>, given: &str) -> Result<Article, 
         "html" | "htm" => html::article(&text, ""),
         _ => Article { text, ..Article::default() },
     };
+    if path::extension(&file) == "pdf" {
+        front::fill(&mut article);
+    }
     if article.title.is_empty() {
         article.title = path::name(&file).into();
     }
@@ -69,8 +72,9 @@ pub async fn from_site(
     bytes: Vec<u8>,
 ) -> Article {
     let media_type = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    let text = match office_ending(name, &media_type, &bytes) {
-        Some(ending) => office_text(context, &ending, bytes).await,
+    let ending = office_ending(name, &media_type, &bytes);
+    let text = match &ending {
+        Some(ending) => office_text(context, ending, bytes).await,
         None => Text::decode(&bytes).map(|text| text.content).filter(|_| !media_type.starts_with("image/")),
     };
     let Some(text) = text else {
@@ -79,9 +83,17 @@ pub async fn from_site(
     if media_type.contains("html") || media_type.is_empty() && text.trim_start().starts_with('<') {
         return Article { url: article.url.clone(), ..html::article(&text, &article.url) };
     }
-    let heading = text.lines().take(20).find_map(|line| line.strip_prefix("# "));
+    let mut article = Article { text, ..article };
+    if matches!(ending.as_deref(), Some("pdf" | "docx")) {
+        // A browser calls a file's tab by the file's name.
+        if article.title == name {
+            article.title.clear();
+        }
+        front::fill(&mut article);
+    }
+    let heading = article.text.lines().take(20).find_map(|line| line.strip_prefix("# "));
     let title = [&article.title, heading.unwrap_or_default(), name].into_iter().find(|title| !title.trim().is_empty());
-    Article { title: title.unwrap_or_default().into(), text, ..article }
+    Article { title: title.unwrap_or_default().into(), ..article }
 }
 
 /// Told by content first, since sites name and label their files carelessly.

@@ -2,6 +2,7 @@
 
 mod digest;
 mod documents;
+mod front;
 mod html;
 mod keeper;
 mod pages;

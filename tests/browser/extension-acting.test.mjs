@@ -77,6 +77,17 @@ test('clicks and keys reach a frame of another site, below the fold', async (t) 
   assert.deepEqual(await logOf(tab.frames()[1]), ['word:a', 'word:ab', 'go:']);
 });
 
+test('a ring, a part of a picture and an option that starts with an emoji take real events', async (t) => {
+  const web = await browse(await start(t));
+  const { tab } = await web.open(`${logging('click', 'change')}
+    <svg role="img"><circle id="ring" role="link" aria-label="Ring" cx="70" cy="70" r="60" fill="none" stroke="red" stroke-width="8"/></svg>
+    <img usemap="#plan" width="300" height="200" src="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E">
+    <map name="plan"><area id="wing" coords="200,100,210,110" href="#wing" alt="East wing"></map>
+    <select id="land" aria-label="Land"><option>None<option>🇧🇷 Brasil</select>`);
+  await web.act(['click', 'Ring'], ['click', 'East wing'], ['select', 'Land', '🇧🇷 Brasil']);
+  assert.deepEqual(await logOf(tab), ['ring:', 'wing:', 'land:🇧🇷 Brasil']);
+});
+
 test('dragging works natively and by the mouse', async (t) => {
   const web = await browse(await start(t));
   const { tab } = await web.open(`<div draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Card</div>

@@ -68,6 +68,17 @@ impl Outline {
 }
 
 impl Page {
+    /// For an `area`, its picture and its middle as fractions of that picture's sides.
+    pub fn place_in_picture(&self, id: Id) -> Option<(Id, (f64, f64))> {
+        let area = Some(&self.nodes[id]).filter(|node| node.tag == "area")?;
+        let map = format!("#{}", self.nodes[self.closest(id, |node| node.tag == "map")?].attribute("name")?);
+        let picture = self.nodes.iter().position(|node| node.is_visible && node.attribute("usemap") == Some(&map))?;
+        let coords: Vec<f32> = area.attribute("coords")?.split(',').filter_map(|it| it.trim().parse().ok()).collect();
+        let (points, bounds) = (coords.as_chunks::<2>().0, self.nodes[picture].bounds?);
+        let middle = |axis: usize| points.iter().map(|point| point[axis]).sum::<f32>() / points.len().max(1) as f32;
+        Some((picture, (f64::from(middle(0) / bounds.width), f64::from(middle(1) / bounds.height))))
+    }
+
     /// The address of a file, such as a PDF, that an element shows within the page.
     pub fn embedded_file(&self, id: Id) -> Option<String> {
         let node = &self.nodes[id];
@@ -93,6 +104,7 @@ impl Page {
         }
         if node.is_control() {
             let stands_in = || match node.role() {
+                "link" => self.place_in_picture(id).is_some(),
                 "file" => self.ancestry(id).take(3).any(|id| self.nodes[id].is_visible),
                 "checkbox" | "radio" | "switch" => self.labels(id).iter().any(|label| self.shows(*label)),
                 _ => false,

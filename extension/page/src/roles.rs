@@ -107,7 +107,9 @@ impl Node {
 impl Page {
     pub(crate) fn is_named_by_content(&self, id: Id) -> bool {
         let node = &self.nodes[id];
-        !HOLDS_A_VALUE.contains(&node.role()) && !node.is_dialog() && !node.is(&["form", "iframe", "nav", "img"])
+        !HOLDS_A_VALUE.contains(&node.role())
+            && !node.is_dialog()
+            && !node.is(&["form", "iframe", "nav", "img", "area"])
     }
 
     pub fn is_disabled(&self, id: Id) -> bool {

@@ -85,12 +85,18 @@ impl Step<'_> {
         self.tab.with(|tab| tab.has_input = true);
         let mut is_set = !is_multiple && page.nodes[options[indexes[0]]].is_checked;
         let letter = indexes.first().and_then(|index| labels[*index].1.chars().next());
-        if let Some(letter) = letter.filter(|_| has_keyboard && !is_multiple && !is_set && options.len() > 1) {
+        if let Some(letter) = letter.filter(|_| has_keyboard && indexes.len() == 1 && !is_set && options.len() > 1) {
             // From the option before it, its first letter picks it with one real change event, on every system.
             self.on(id, "blur", json!([])).await?;
             self.focus(id).await?;
-            self.on(id, "choose", json!([[(indexes[0] + options.len() - 1) % options.len()], false])).await?;
-            self.strike(&Key::of(letter), None).await?;
+            // Typing does not find an emoji, but an arrow does, except on macOS.
+            let (from, key) = match indexes[0] {
+                index if letter.len_utf16() == 1 => ((index + options.len() - 1) % options.len(), Key::of(letter)),
+                0 => (1, Key::named("ArrowUp")),
+                index => (index - 1, Key::named("ArrowDown")),
+            };
+            self.on(id, "choose", json!([[from], false])).await?;
+            self.strike(&key, None).await?;
             // The page may have gone on to another by now.
             is_set = self.on(id, "chosen", json!([])).await.ok().is_none_or(|chosen| chosen == indexes[0]);
         }

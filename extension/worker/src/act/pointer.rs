@@ -90,14 +90,26 @@ impl Step<'_> {
         let is_small = page.nodes[id].bounds.is_none_or(|bounds| bounds.width < 3.0 || bounds.height < 3.0);
         // A box of no size may still have children that can be clicked.
         let parts = page.subtree(id).skip(1).filter(|part| is_small && page.nodes[*part].is_visible).take(4);
-        let faces: Vec<_> = [id].into_iter().chain(page.labels(id).iter().copied()).chain(parts).collect();
+        let labels = page.labels(id).iter().copied();
+        let (picture, within) = page.place_in_picture(id).unzip();
+        let faces: Vec<_> = [id].into_iter().chain(labels).chain(parts).chain(picture).collect();
+        // The last try combs the whole box, for a ring or another shape that misses the usual spots.
+        let comb: Vec<_> =
+            (0..81).map(|at| (f64::from(at % 9) * 0.12 + 0.02, f64::from(at / 9) * 0.12 + 0.02)).collect();
+        let usual = Vec::from_iter(within.into_iter().chain(SPOTS));
         let mut cover = None;
-        for scroll in [None, Some("center"), Some("end"), Some("start")] {
+        for (scroll, fractions) in [
+            (None, &usual),
+            (Some("center"), &usual),
+            (Some("end"), &usual),
+            (Some("start"), &usual),
+            (Some("center"), &comb),
+        ] {
             for face in faces.iter().copied().filter(|face| page.nodes[*face].bounds.is_some()) {
                 if scroll.is_some() || page.nodes[face].frame != 0 {
                     self.on(face, "reveal", json!([scroll.unwrap_or("nearest")])).await?;
                 }
-                for spot in self.spots(face).await? {
+                for spot in self.spots(face, fractions).await? {
                     match self.hit(id, &spot).await? {
                         Hit::Target => return Ok(spot),
                         Hit::Other(other) => cover = cover.or(Some(other)),
@@ -127,7 +139,7 @@ impl Step<'_> {
     }
 
     /// The places of a node that are in the viewport.
-    async fn spots(&self, face: Id) -> Result<Vec<Spot>> {
+    async fn spots(&self, face: Id, fractions: &[(f64, f64)]) -> Result<Vec<Spot>> {
         let node = self.handle(face);
         let session = node.session.as_deref();
         let quads = self.tab.send(session, "DOM.getContentQuads", json!({"backendNodeId": node.backend})).await?;
@@ -142,7 +154,7 @@ impl Step<'_> {
             };
             let ((x, right), (y, bottom)) = (span(0, width), span(1, height));
             if right - x >= 1.0 && bottom - y >= 1.0 {
-                spots.extend(SPOTS.map(|(across, down)| Spot {
+                spots.extend(fractions.iter().map(|(across, down)| Spot {
                     session: node.session.clone(),
                     x: (x + (right - x) * across).floor(),
                     y: (y + (bottom - y) * down).floor(),

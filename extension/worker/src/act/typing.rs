@@ -123,6 +123,13 @@ impl Step<'_> {
         self.focus(id).await?;
         self.job.commit().await?;
         self.tab.with(|tab| tab.has_input = true);
+        if example.contains('-') && value.len() == 8 && value.bytes().all(|byte| byte.is_ascii_digit()) {
+            // The browser's locale orders the parts, and the report shows what it made of them.
+            for digit in value.chars() {
+                self.strike(&Key::of(digit), None).await?;
+            }
+            return Ok(value.into());
+        }
         let taken = self.on(id, "setValue", json!([value, false])).await?;
         let Some(wanted) = taken.as_str() else {
             return Err(

@@ -163,7 +163,7 @@ pub fn has_for_tab(job: &Job, settings: &Settings, address: &Address) -> bool {
 pub async fn ask_for_tabs(job: &Job, tabs: &[&Value]) -> Result<()> {
     let addresses =
         Vec::from_iter(tabs.iter().filter_map(|tab| Some(Address::parse(tab.text("url")).ok()?.to_string())));
-    let card = cards::card(Message::new("research-tabs").with("count", tabs.len()))
+    let card = cards::card(Message::new("research-tabs").count("count", tabs.len()))
         .explained(Message::new("research-tabs-why"));
     let card = tabs.iter().fold(card, |card, tab| {
         card.fact(Message::new("card-page"), format!("{}\n{}", site_of(tab.text("url")), cut(tab.text("title"), 100)))

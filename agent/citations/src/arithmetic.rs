@@ -99,8 +99,9 @@ impl Goal<'_> {
             }
         } else if is_alike && goal.is(Unit::TIMES) {
             results.push((x / y, format!("{left} ÷ {right}")));
-        } else if is_alike && goal.is(Unit::POINTS) && a.amount.is(Unit::PERCENT) && is_change {
-            results.push(difference());
+        } else if is_alike && goal.is(Unit::POINTS) && a.amount.is(Unit::PERCENT) {
+            // Points are a difference by their nature, so no word need announce one.
+            results.extend((is_change || is_rising.is_none()).then(difference));
         } else if is_alike && goal.is_same_kind(&a.amount) {
             results.extend(self.has(Cue::Sum).then(|| (x + y, format!("{left} + {right}"))));
             results.extend(self.has(Cue::Each).then(|| ((x + y) / 2.0, format!("({left} + {right}) ÷ 2"))));

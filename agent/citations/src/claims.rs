@@ -35,6 +35,26 @@ impl Claim<'_> {
         }
         stretches
     }
+
+    /// In "The 8-tonne plant [1] opens in May [2]" the date is a claim of its own, and not when the figure holds.
+    fn free_later_dates(&mut self) {
+        const MOST: usize = 64;
+        if self.is_row {
+            return;
+        }
+        let stretches: Vec<_> = self.stretches().into_iter().take(MOST).map(|(_, stretch)| stretch).collect();
+        for stretch in stretches {
+            let facts = &mut self.reading.facts;
+            let within = || facts.iter().take(MOST).filter(|fact| stretch.contains(&fact.span.start));
+            if within().any(|fact| fact.amount().is_some()) {
+                continue;
+            }
+            let dates: Vec<_> = within().filter_map(Fact::date).collect();
+            for fact in facts.iter_mut().take(MOST).filter(|fact| fact.span.start < stretch.start) {
+                fact.periods.retain(|date| !dates.contains(date));
+            }
+        }
+    }
 }
 
 pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
@@ -65,7 +85,9 @@ pub fn claims(markdown: &str) -> Vec<Claim<'_>> {
             let last_cell = cells.iter().skip(1).find(|cell| cell.contains(&last.span.start));
             let cited_end = last_cell.filter(|cell| !plain(&text[(*cell).clone()]).is_empty()).map(|cell| cell.end);
             let (start, cited_end) = (span.start + part.start, cited_end.unwrap_or(text.len()));
-            claims.push(Claim { text, start, marks, reading: reading(text), is_row, cited_end });
+            let mut claim = Claim { text, start, marks, reading: reading(text), is_row, cited_end };
+            claim.free_later_dates();
+            claims.push(claim);
         };
         match block {
             Block::Code => {}

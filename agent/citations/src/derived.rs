@@ -1,6 +1,7 @@
 //! Which cited figures a computed one may draw on.
 
-use crate::arithmetic::{Goal, Operand};
+use crate::arithmetic::{Derivation, Goal, Operand};
+use crate::reading::Cue;
 use crate::support::Support;
 use crate::tables::Tables;
 
@@ -20,7 +21,7 @@ pub fn derive_missing(supports: &mut [Support]) {
             let goal = Goal { fact, cues: &support.claim.reading.cues, is_row: support.claim.is_row };
             let cited: Vec<_> = support.searches.iter().map(|(number, _)| *number).collect();
             let own: Vec<_> = support.operands().take(OPERANDS).collect();
-            let derivation = goal.derive(&own).or_else(|| {
+            let derivation = goal.derive(&own).or_else(|| unannounced(&goal, &own)).or_else(|| {
                 let around = &supports[index.saturating_sub(NEARBY)..supports.len().min(index + NEARBY + 1)];
                 let nearby: Vec<_> = around.iter().flat_map(Support::operands).take(OPERANDS).collect();
                 let above =
@@ -39,4 +40,11 @@ pub fn derive_missing(supports: &mut [Support]) {
             part.working = Some(derivation.working);
         }
     }
+}
+
+/// Few figures in one sentence seldom give an exact result by chance, so no word need name the operation.
+fn unannounced(goal: &Goal, own: &[Operand]) -> Option<Derivation> {
+    let amount = goal.fact.amount()?;
+    let is_telling = own.len() == 2 && amount.has_digits(2) || own.len() <= 4 && amount.has_digits(3);
+    is_telling.then(|| Goal { cues: &[Cue::Sum, Cue::Gap, Cue::Each, Cue::Product], ..*goal }.derive(own))?
 }

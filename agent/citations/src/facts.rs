@@ -36,6 +36,7 @@ impl<'a> Search<'a> {
         let mut candidates: Vec<_> = self.related.iter().flat_map(|at| page.facts(*at)).collect();
         if claimed.date().is_some() {
             candidates.extend(page.related(&claimed.about).into_iter().flat_map(|at| page.facts(at)));
+            candidates.extend(self.beside_amounts().flat_map(|at| page.facts(at)));
         }
         candidates.extend(claimed.amount().map(|amount| page.near_in_value(amount)).unwrap_or_default());
         let dated = claimed.date().map_or(&[][..], |date| page.of_month(date));
@@ -48,7 +49,8 @@ impl<'a> Search<'a> {
         let shared = |stated: &Fact| claimed.about.iter().filter(|term| term.is_in(&stated.about)).count();
         candidates.sort_by_cached_key(|(_, stated)| std::cmp::Reverse(shared(stated)));
         let mut nearest = (Miss::Absent, None);
-        for (at, stated) in candidates.into_iter().take(24) {
+        candidates.truncate(24);
+        for &(at, stated) in &candidates {
             match self.miss(claimed, at, stated) {
                 None => return Ok((at, stated)),
                 Some(miss) if miss > nearest.0 => nearest = (miss, Some(at)),
@@ -56,22 +58,46 @@ impl<'a> Search<'a> {
             }
         }
         let (miss, at) = nearest;
+        let is_unopposed = |(at, stated): &(usize, &Fact)| {
+            self.may_be_reworded(claimed, stated)
+                && !self.has_other_unit(claimed, *at, stated)
+                && self.objection(claimed, *at, stated).is_none()
+        };
+        if miss == Miss::Unrelated
+            && let Some(found) = candidates.into_iter().find(is_unopposed)
+        {
+            return Ok(found);
+        }
         let is_astray = matches!(miss, Miss::Absent | Miss::Unrelated | Miss::OtherSubject);
         Err((miss, is_astray.then(|| self.nearest(claimed)).flatten().or(at)))
     }
 
     fn miss(&self, claimed: &Fact, at: usize, stated: &Fact) -> Option<Miss> {
-        let differ =
-            |ours: Option<u8>, theirs: Option<u8>| ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs);
-        if let (Some(ours), Some(theirs)) = (claimed.amount(), stated.amount())
-            && (!has_unit(ours, theirs, self.page.passages[at].is_row)
-                || differ(claimed.tone.per, stated.tone.per)
-                || counts_another(ours, theirs, stated))
-        {
+        if self.has_other_unit(claimed, at, stated) {
             Some(Miss::OtherUnit)
-        } else if !self.is_related(claimed, at, stated) {
+        } else if !self.is_related(claimed, at, stated) || self.takes_level_for_change(claimed, at, stated) {
             Some(Miss::Unrelated)
-        } else if self.is_about_another(claimed, at, stated) || self.is_outdone(claimed, at, stated) {
+        } else {
+            self.objection(claimed, at, stated)
+        }
+    }
+
+    fn has_other_unit(&self, claimed: &Fact, at: usize, stated: &Fact) -> bool {
+        let (Some(ours), Some(theirs)) = (claimed.amount(), stated.amount()) else { return false };
+        // Two unknown nouns may be one thing, as doses are jabs, unless the page counts ours apart.
+        let is_counted_apart = || {
+            let facts = self.around(claimed).into_iter().flat_map(|other| self.page.facts(other));
+            facts.filter_map(|(_, other)| other.amount()).any(|other| other.noun == ours.noun)
+        };
+        !has_unit(ours, theirs, self.page.passages[at].is_row)
+            || claimed.tone.per.zip(stated.tone.per).is_some_and(|(ours, theirs)| ours != theirs)
+            || counts_another(ours, theirs, stated)
+            || has_other_noun(ours, theirs, stated) && (theirs.counts.is_some() || is_counted_apart())
+    }
+
+    /// What shows that `stated` is not what `claimed` says.
+    fn objection(&self, claimed: &Fact, at: usize, stated: &Fact) -> Option<Miss> {
+        if self.is_about_another(claimed, at, stated) || self.is_outdone(claimed, at, stated) {
             Some(Miss::OtherSubject)
         } else if !has_period(self.page, claimed, at, stated) {
             Some(Miss::OtherPeriod)
@@ -102,11 +128,13 @@ fn has_unit(claimed: &Amount, stated: &Amount, is_row: bool) -> bool {
 /// What is counted may stand before its number, or only in the clause before.
 fn counts_another(ours: &Amount, theirs: &Amount, stated: &Fact) -> bool {
     let mut counted = stated.about.iter().filter(|term| term.class == Class::Counted).peekable();
+    ours.counts
+        .is_some_and(|ours| theirs.unit.is_none() && counted.peek().is_some() && counted.all(|term| term.id != ours))
+}
+
+pub fn has_other_noun(ours: &Amount, theirs: &Amount, stated: &Fact) -> bool {
     let is_foreign = |noun| theirs.noun.is_some() && stated.about.iter().all(|term| term.id != noun);
     ours.counts.is_none() && ours.noun.is_some_and(is_foreign)
-        || ours.counts.is_some_and(|ours| {
-            theirs.unit.is_none() && counted.peek().is_some() && counted.all(|term| term.id != ours)
-        })
 }
 
 /// A day or a quarter may take its year from the text around it.
@@ -135,9 +163,13 @@ fn has_period(page: &Page, claimed: &Fact, at: usize, stated: &Fact) -> bool {
     if stated.year().is_none() && known.iter().all(|date| date.year == 0 || is_compared(date)) {
         known.extend(page.distant_dates(at));
     }
+    // "One in six" compares nothing, so a year that it is said to follow must be in the page.
+    let is_change = claimed.tone.is_rising.is_some() || claimed.amount().is_some_and(|it| !it.number.is_spelled);
     let is_known = |claimed: &Date| {
         // "Up 5% on 2024" is what a page about 2025 means by "up 5%".
-        known.iter().any(|date| states(page, at, *date, *claimed) || claimed.is_base && date.year == claimed.year + 1)
+        known.iter().any(|date| {
+            states(page, at, *date, *claimed) || is_change && claimed.is_base && date.year == claimed.year + 1
+        })
     };
     // In "It was 39, and in 2024 it was 35" the year is taken.
     let is_taken = |(_, other): (usize, &Fact)| {
@@ -177,6 +209,11 @@ fn is_opposite(claimed: &Fact, stated: &Fact) -> bool {
         _ => false,
     };
     let is_reversed = claimed.tone.is_rising.zip(stated.tone.is_rising).is_some_and(|(ours, theirs)| ours != theirs);
-    claimed.tone.is_denied != stated.tone.is_denied
+    let denies = |one: &Fact, other: &Fact| {
+        let is_same_matter = one.denied.is_empty() || one.denied.iter().any(|term| term.is_akin(&other.about));
+        one.tone.is_denied && !other.tone.is_denied && is_same_matter
+    };
+    denies(claimed, stated)
+        || denies(stated, claimed)
         || claimed.amount().is_some() && (is_reversed || is_other_role || is_other_side && is_equal)
 }

@@ -13,6 +13,7 @@ mod nearest;
 mod page;
 mod quotations;
 mod reading;
+mod reworded;
 mod series;
 mod strangers;
 mod subjects;

@@ -4,6 +4,9 @@ use crate::facts::periods_differ;
 use crate::reading::{Class, Fact, Term};
 use crate::subjects::Search;
 
+/// How many of a claim's amounts, and how many places for each, are tried for its dates.
+const BESIDE: usize = 8;
+
 impl Search<'_> {
     /// The passages about `claimed`, then those about its whole claim. No heading is among them.
     pub fn around(&self, claimed: &Fact) -> Vec<usize> {
@@ -44,6 +47,20 @@ impl Search<'_> {
                 && !is_claimed(rival)
                 && shared(claimed, rival).map(weight).sum::<usize>() >= 2
         })
+    }
+
+    /// The passages that have one of the claim's amounts, whatever their words.
+    pub fn beside_amounts(&self) -> impl Iterator<Item = usize> {
+        let amounts = self.claim.reading.facts.iter().filter_map(Fact::amount).take(BESIDE);
+        amounts.flat_map(|amount| self.page.near_in_value(amount).into_iter().take(BESIDE).map(|(at, _)| at))
+    }
+
+    /// Whether `stated` is the date of an amount that the claim has too.
+    pub fn has_claimed_amount(&self, at: usize, stated: &Fact) -> bool {
+        let ours = || self.claim.reading.facts.iter().filter_map(Fact::amount).filter(|ours| ours.has_digits(2));
+        let dated = self.page.facts(at).filter(|(_, fact)| stated.date().is_some_and(|it| fact.periods.contains(&it)));
+        let mut theirs = dated.filter_map(|(_, fact)| fact.amount());
+        theirs.any(|theirs| ours().any(|ours| ours.is_same_kind(theirs) && ours.admits(theirs.number.value)))
     }
 
     /// Whether the page has this value only once, so that the claim can mean no other.

@@ -53,6 +53,7 @@ impl<'a> Search<'a> {
             let overlap = if is_opening { overlap.max(self.bearing(&self.claim.reading.terms, at)) } else { overlap };
             let is_telling = date.year > 0 && date.month > 0;
             return overlap >= WITH_DATE
+                || self.has_claimed_amount(at, stated)
                 || overlap > 0.1 && (self.is_translated || is_telling)
                 || self.is_translated && is_telling;
         };
@@ -116,6 +117,7 @@ impl<'a> Search<'a> {
         let (ours, theirs) = (claimed.about.iter().filter(is_metric), stated.about.iter().filter(is_metric));
         let caption = self.page.passages[at].caption.map(|at| &self.page.passages[at].reading.terms[..]);
         ours.clone().next().is_some()
+            && !claimed.is_measure_assumed
             && theirs.clone().next().is_some()
             && !ours.into_iter().any(|term| term.is_akin(&stated.about) || term.is_in(caption.unwrap_or_default()))
     }

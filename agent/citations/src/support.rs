@@ -90,7 +90,7 @@ impl<'a> Support<'a> {
             match search.find(fact) {
                 Ok((at, stated)) => {
                     part.found.push((*number, at));
-                    part.is_bare |= search.is_translated || search.bearing(&fact.about, at) == 0.0;
+                    part.is_bare |= search.is_bare(fact, at, stated);
                     let (Some(ours), Some(theirs)) = (fact.amount(), stated.amount()) else { continue };
                     let amount =
                         if ours.is_same_kind(theirs) && theirs.number.other.is_none() { *theirs } else { *ours };

@@ -16,6 +16,8 @@ struct Reader {
     stretches: Vec<Stretch>,
     stretch: Stretch,
     is_respective: bool,
+    /// Where the open clause's denial stands, and the terms after it.
+    denial: Option<(usize, Vec<Term>)>,
 }
 
 pub fn read(text: &str) -> Reading {
@@ -104,7 +106,8 @@ impl Reader {
             _ => {}
         }
         let span = tokens[taken.start].span.start..tokens[taken.end - 1].span.end;
-        self.reading.facts.push(Fact { value, span, about: Vec::new(), periods: Vec::new(), role, tone });
+        let (about, periods, denied) = Default::default();
+        self.reading.facts.push(Fact { value, span, about, periods, role, tone, denied, is_measure_assumed: false });
     }
 
     fn add_word(&mut self, tokens: &[Token], at: usize) {
@@ -114,10 +117,21 @@ impl Reader {
         match tokens[at].kind {
             Kind::Sense(Sense::Term(term)) => {
                 add_terms(&mut self.clause.terms, [&term]);
+                self.denial.iter_mut().for_each(|(_, denied)| add_terms(denied, [&term]));
                 self.stretch.has_words |= term.class == Class::Plain;
             }
-            Kind::Sense(Sense::Not) => tone.is_denied = true,
-            Kind::Sense(Sense::Rising(is_rising)) => tone.is_rising = Some(is_rising),
+            Kind::Sense(Sense::Not) => {
+                tone.is_denied = true;
+                self.denial.get_or_insert((tokens[at].span.start, Vec::new()));
+            }
+            Kind::Sense(Sense::Rising(is_rising)) => {
+                tone.is_rising = Some(is_rising);
+                // In "a 10% rise would cut profit" the figure has a direction of its own.
+                let is_change = |fact: &&mut Fact| fact.amount().is_some_and(|amount| amount.is(Unit::PERCENT));
+                if let Some(fact) = self.reading.facts.last_mut().filter(is_change).filter(|_| follows_amount) {
+                    fact.tone.is_rising.get_or_insert(is_rising);
+                }
+            }
             // In "9% fewer than in 2023" it is no hedge.
             Kind::Sense(Sense::Hedge(hedge))
                 if follows_amount
@@ -178,7 +192,13 @@ impl Reader {
                 add_terms(&mut about, self.about.iter().filter(|term| is_of_group(term)));
             }
         }
+        let denial = self.denial.take();
+        let is_measure_assumed = !was_opening && clause.terms.len() > 1 && !clause.terms.iter().any(Term::is_measure);
         for fact in &mut self.reading.facts[self.first..] {
+            let is_beside = |at: usize| at > fact.span.start || fact.date().is_some_and(|date| date.is_base);
+            fact.denied =
+                denial.iter().filter(|(at, _)| is_beside(*at)).flat_map(|(_, terms)| terms).copied().collect();
+            fact.is_measure_assumed = is_measure_assumed;
             fact.about.clone_from(&about);
             fact.tone = Tone { is_rising: fact.tone.is_rising.or(clause.tone.is_rising), ..clause.tone };
         }

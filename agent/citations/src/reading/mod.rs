@@ -55,6 +55,10 @@ pub struct Fact {
     pub periods: Vec<Date>,
     pub role: Option<Role>,
     pub tone: Tone,
+    /// What its clause denies, if that may be something other than the fact: "68% came because no booking is needed".
+    pub denied: Vec<Term>,
+    /// Its clause has a subject of its own, so the measure that it takes over is a guess.
+    pub is_measure_assumed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -79,9 +79,10 @@ fn known(text: &str, atoms: &[Atom], last: Option<&Token>) -> Option<(Kind, usiz
     if let Some((number, length)) = number {
         return Some((Kind::Number(number), length));
     }
-    let (sense, length) = phrase?;
     let written = &text[atoms[0].span.clone()];
     let follows_number = last.is_some_and(|last| matches!(last.kind, Kind::Number(_)));
+    // The 成 of 六成 must not pair with the word after it.
+    let (sense, length) = phrase.or((follows_number && written == "成").then_some((Sense::Stop, 1)))?;
     let sense = match sense {
         Sense::Stop
             if written == "A" && atoms.get(1).is_some_and(|next| next.is_glued && next.shape == Shape::Sign('$')) =>

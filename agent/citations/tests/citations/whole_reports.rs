@@ -6,6 +6,8 @@ use deskhand_protocol::{Check, Source, SourceState};
 
 const BIKES: &str = include_str!("whole/bikes-sources.md");
 const PUMPS: &str = include_str!("whole/pumps-sources.md");
+const FLU: (&str, &str) = (include_str!("whole/flu-sources.md"), include_str!("whole/flu-en.md"));
+const FREIGHT: (&str, &str) = (include_str!("whole/freight-sources.md"), include_str!("whole/freight-zh.md"));
 
 /// A source starts with `=== Title`, or `=== Title @ date`.
 fn check(sources: &str, report: &str) -> Vec<Finding> {
@@ -115,6 +117,39 @@ fn and_a_third() {
     assert_eq!(all, [(0, 1), (0, 0)]);
 }
 
+#[test]
+fn so_are_reports_on_other_subjects() {
+    assert_eq!([mistakes("flu", FLU.0, FLU.1), mistakes("freight", FREIGHT.0, FREIGHT.1)], [(0, 0); 2]);
+}
+
+/// The hardest wrong figure is one that the source has for something else.
+#[test]
+fn most_percentages_taken_from_elsewhere_in_the_source_fail() {
+    let percentages = |text: &str| -> Vec<_> {
+        let start = |end: usize| text[..end].trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == '.').len();
+        text.match_indices('%').map(|(end, _)| start(end)..end).filter(|span| !span.is_empty()).collect()
+    };
+    let (mut count, mut passed) = (0, 0);
+    for (sources, report) in [FLU, FREIGHT, (PUMPS, include_str!("whole/pumps-en.md"))] {
+        for found in check(sources, report).iter().filter(|found| found.check != Check::Unverified) {
+            let page = sources.split("=== ").nth(found.number).unwrap();
+            let holds =
+                |claim: &str| check(&format!("=== {page}"), &format!("{claim} [1]"))[0].check != Check::Unverified;
+            let Some(span) = percentages(&found.claim).pop().filter(|_| holds(&found.claim)) else { continue };
+            for other in percentages(page).into_iter().map(|span| &page[span]).filter(|it| !found.claim.contains(it)) {
+                count += 1;
+                let swapped = [&found.claim[..span.start], other, &found.claim[span.end..]].concat();
+                if holds(&swapped) {
+                    passed += 1;
+                    println!("swapped: {swapped}");
+                }
+            }
+        }
+    }
+    println!("swapped: flagged {} of {count}", count - passed);
+    assert!(count > 50 && passed * 4 <= count);
+}
+
 /// Looser rules for sound claims must not let wrong figures through by chance.
 #[test]
 fn few_changed_figures_pass() {
@@ -124,6 +159,8 @@ fn few_changed_figures_pass() {
         (BIKES, include_str!("whole/bikes-zh.md")),
         (PUMPS, include_str!("whole/pumps-en.md")),
         (PUMPS, include_str!("whole/pumps-zh.md")),
+        FLU,
+        FREIGHT,
     ] {
         let (before, marks) = (check(sources, report), deskhand_citations::cited_marks(report));
         let is_start = |at: &usize| {

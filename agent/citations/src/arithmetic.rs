@@ -62,6 +62,20 @@ impl Goal<'_> {
         Some(Derivation { working: format!("{working} = {}{sign}", shown(value / amount.factor())), operands })
     }
 
+    /// The change between two ends whose order is known, with or without their years.
+    pub fn derive_change(&self, from: Operand, to: Operand) -> Option<Derivation> {
+        self.derive(&[Operand { year: Some(1), ..from }, Operand { year: Some(2), ..to }])
+    }
+
+    /// What `part` leaves of the whole.
+    pub fn remainder(&self, part: &Operand) -> Option<Derivation> {
+        let (amount, rest) = (self.fact.amount()?, 100.0 - part.value());
+        let is_share = amount.is(Unit::PERCENT) && part.amount.is(Unit::PERCENT) && self.fact.tone.is_rising.is_none();
+        let working = || format!("100% − {}% = {}%", shown(part.value()), shown(rest));
+        (is_share && amount.admits(rest / amount.factor()))
+            .then(|| Derivation { working: working(), operands: vec![*part] })
+    }
+
     fn has(&self, cue: Cue) -> bool {
         self.cues.contains(&cue)
     }
@@ -102,6 +116,9 @@ impl Goal<'_> {
         } else if is_alike && goal.is(Unit::POINTS) && a.amount.is(Unit::PERCENT) {
             // Points are a difference by their nature, so no word need announce one.
             results.extend((is_change || is_rising.is_none()).then(difference));
+        } else if is_alike && goal.is(Unit::POINTS) && a.amount.unit.is_none() {
+            // An index moves by points too.
+            results.extend(is_change.then(difference));
         } else if is_alike && goal.is_same_kind(&a.amount) {
             results.extend(self.has(Cue::Sum).then(|| (x + y, format!("{left} + {right}"))));
             results.extend(self.has(Cue::Each).then(|| ((x + y) / 2.0, format!("({left} + {right}) ÷ 2"))));

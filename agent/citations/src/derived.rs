@@ -1,8 +1,8 @@
 //! Which cited figures a computed one may draw on.
 
 use crate::arithmetic::{Derivation, Goal, Operand};
-use crate::reading::Cue;
-use crate::support::Support;
+use crate::reading::{Cue, Role};
+use crate::support::{Part, Support};
 use crate::tables::Tables;
 
 /// How many claims on each side, and how many figures in all, a computed figure may draw on.
@@ -21,7 +21,7 @@ pub fn derive_missing(supports: &mut [Support]) {
             let goal = Goal { fact, cues: &support.claim.reading.cues, is_row: support.claim.is_row };
             let cited: Vec<_> = support.searches.iter().map(|(number, _)| *number).collect();
             let own: Vec<_> = support.operands().take(OPERANDS).collect();
-            let derivation = goal.derive(&own).or_else(|| unannounced(&goal, &own)).or_else(|| {
+            let derivation = goal.derive(&own).or_else(|| unannounced(&goal, &own, support)).or_else(|| {
                 let around = &supports[index.saturating_sub(NEARBY)..supports.len().min(index + NEARBY + 1)];
                 let nearby: Vec<_> = around.iter().flat_map(Support::operands).take(OPERANDS).collect();
                 let above =
@@ -43,8 +43,17 @@ pub fn derive_missing(supports: &mut [Support]) {
 }
 
 /// Few figures in one sentence seldom give an exact result by chance, so no word need name the operation.
-fn unannounced(goal: &Goal, own: &[Operand]) -> Option<Derivation> {
+fn unannounced(goal: &Goal, own: &[Operand], support: &Support) -> Option<Derivation> {
     let amount = goal.fact.amount()?;
-    let is_telling = own.len() == 2 && amount.has_digits(2) || own.len() <= 4 && amount.has_digits(3);
-    is_telling.then(|| Goal { cues: &[Cue::Sum, Cue::Gap, Cue::Each, Cue::Product], ..*goal }.derive(own))?
+    // "From 18 to 12" announces a change between just those two, and in that order.
+    let end = |part: &Part, role| part.operand.filter(|_| part.fact.is_some_and(|fact| fact.role == Some(role)));
+    let ends = |pair: &[Part]| end(&pair[0], Role::From).zip(end(&pair[1], Role::To));
+    let spans: Vec<_> = support.parts.windows(2).filter_map(ends).collect();
+    let is_telling =
+        own.len() == 2 && amount.has_digits(2) && spans.is_empty() || own.len() <= 4 && amount.has_digits(3);
+    let any = Goal { cues: &[Cue::Sum, Cue::Gap, Cue::Each, Cue::Product], ..*goal };
+    let change = Goal { cues: &[Cue::Gap], ..*goal };
+    (spans.into_iter().find_map(|(from, to)| change.derive_change(from, to)))
+        .or_else(|| is_telling.then(|| any.derive(own))?)
+        .or_else(|| own.iter().filter(|_| own.len() <= 2).find_map(|part| goal.remainder(part)))
 }

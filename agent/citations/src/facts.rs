@@ -204,7 +204,9 @@ fn is_opposite(claimed: &Fact, stated: &Fact) -> bool {
     );
     let is_dated = claimed.year().is_some() && claimed.year() == stated.year();
     let is_other_role = match (claimed.role, stated.role) {
-        (Some(Role::By), Some(Role::To)) | (Some(Role::To), Some(Role::By)) => true,
+        // The "by" of "used by 55%" is no change.
+        (Some(Role::By), Some(Role::To)) => claimed.tone.is_rising.is_some(),
+        (Some(Role::To), Some(Role::By)) => stated.tone.is_rising.is_some(),
         (Some(Role::From), Some(Role::To)) | (Some(Role::To), Some(Role::From)) => !is_dated,
         _ => false,
     };

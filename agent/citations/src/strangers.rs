@@ -28,7 +28,7 @@ impl Search<'_> {
             Class::Name | Class::Opening if self.is_translated => has(term),
             Class::Name | Class::Opening if (self.is_known_name)(term) || is_subject(term) => true,
             Class::Name => !self.claim.is_row && !term.is_in(&label),
-            Class::Opening => opens_with_doer(lead) && terms.iter().all(|other| other == *term || has(other)),
+            Class::Opening => opens_with_doer(lead, &has) && terms.iter().all(|other| other == *term || has(other)),
             _ => false,
         };
         // A sentence that compares two subjects may give their figures far from their names.
@@ -51,11 +51,12 @@ fn initials(text: &str) -> String {
         .join(", ")
 }
 
-/// "Acme handled" or "Acme's", but not "Volumes doubled" or "Newly built".
-fn opens_with_doer(text: &str) -> bool {
+/// "Acme handled" or "Acme's", but not "Volumes doubled" or "Newly built". The deed must be one that the page tells of.
+fn opens_with_doer(text: &str, is_in_page: &dyn Fn(&Term) -> bool) -> bool {
     let mut words = text.split_whitespace().map(|word| word.trim_matches('*'));
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let acts = matches!(&read(second).terms[..], [verb] if verb.class == Class::Plain) && second.ends_with("ed");
+    let acts = matches!(&read(second).terms[..], [verb] if verb.class == Class::Plain && is_in_page(verb))
+        && second.ends_with("ed");
     first.ends_with("'s")
         || first.ends_with("’s")
         || acts && !first.ends_with(['s', ',', ':']) && !first.ends_with("ly")

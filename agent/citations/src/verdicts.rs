@@ -113,6 +113,9 @@ fn by_wording(search: &Search, stretch: &Range<usize>) -> Verdict {
     let text = &search.claim.text[stretch.clone()];
     let mut reading = read(&text[..text.floor_char_boundary(CLAIM_BYTES)]);
     if reading.terms.len() < 2 {
+        if let Some(at) = word_for_word(search, text).filter(|at| !search.is_contradicted(&reading.clauses, *at)) {
+            return Verdict { check: Check::Wording, remark: None, passages: vec![at], is_open: true };
+        }
         reading.terms.clone_from(&search.claim.reading.terms);
     }
     let Some((at, overlap)) = search.closest(&reading.terms).filter(|_| !reading.terms.is_empty()) else {
@@ -130,6 +133,15 @@ fn by_wording(search: &Search, stretch: &Range<usize>) -> Verdict {
     } else {
         Verdict { check: Check::Wording, remark: None, passages: vec![at], is_open: overlap < PLAINLY_SAME }
     }
+}
+
+/// The passage that has a clause of common words just as it is, but for the word that joins it to its sentence.
+fn word_for_word(search: &Search, clause: &str) -> Option<usize> {
+    let clause = shown(clause);
+    let clause = clause.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    let clause =
+        ["and ", "but ", "while ", "但", "而"].iter().find_map(|joint| clause.strip_prefix(joint)).unwrap_or(clause);
+    (word_count(clause) > 3).then(|| search.page.letters().find(clause))?.map(|[first, _]| first)
 }
 
 fn to_judge(search: &Search, passages: &[usize]) -> Option<String> {

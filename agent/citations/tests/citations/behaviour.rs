@@ -78,3 +78,30 @@ fn a_number_of_other_things_fails_whether_or_not_the_word_is_known() {
     }
     assert_eq!(check(&PORT, "It handled 48,300 units.\n[1]")[0].check, Check::Figures);
 }
+
+#[test]
+fn a_figure_under_other_words_passes_with_the_weaker_label() {
+    let page = [("Trial", "Pharmacies gave 4.1 million jabs and took 900 calls. Some 14% of recipients opted out.")];
+    for (claim, expected) in [
+        ("Pharmacies gave 4.1m doses [1].", Check::Numbers),
+        ("Pharmacies gave 4.1m calls [1].", Check::Unverified),
+        ("Withdrawals were 14% [1].", Check::Numbers),
+        ("Withdrawals were 15% [1].", Check::Unverified),
+        ("Withdrawals fell 14% [1].", Check::Unverified),
+    ] {
+        assert_eq!(check(&page, claim)[0].check, expected, "{claim}");
+    }
+}
+
+#[test]
+fn shown_inputs_give_their_change_and_their_remainder_and_little_else() {
+    let page = [("Bank", "Latency dropped from 80 ms to 60 ms. Tools converted 85% of procedures.")];
+    for (claim, expected) in [
+        // The one is also 75% of the other.
+        ("Latency went from 80 ms to 60 ms, an improvement of #% [1].", vec![25, 75]),
+        ("Tools converted 85% of procedures, leaving #% for staff [1].", vec![15]),
+    ] {
+        let holds = |it: &u32| check(&page, &claim.replace('#', &it.to_string()))[0].check == Check::Derived;
+        assert_eq!((1..100).filter(holds).collect::<Vec<_>>(), expected, "{claim}");
+    }
+}

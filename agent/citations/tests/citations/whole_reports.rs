@@ -8,6 +8,7 @@ const BIKES: &str = include_str!("whole/bikes-sources.md");
 const PUMPS: &str = include_str!("whole/pumps-sources.md");
 const FLU: (&str, &str) = (include_str!("whole/flu-sources.md"), include_str!("whole/flu-en.md"));
 const FREIGHT: (&str, &str) = (include_str!("whole/freight-sources.md"), include_str!("whole/freight-zh.md"));
+const DATABASES: (&str, &str) = (include_str!("whole/databases-sources.md"), include_str!("whole/databases-en.md"));
 
 /// A source starts with `=== Title`, or `=== Title @ date`.
 fn check(sources: &str, report: &str) -> Vec<Finding> {
@@ -119,7 +120,8 @@ fn and_a_third() {
 
 #[test]
 fn so_are_reports_on_other_subjects() {
-    assert_eq!([mistakes("flu", FLU.0, FLU.1), mistakes("freight", FREIGHT.0, FREIGHT.1)], [(0, 0); 2]);
+    let all = [("flu", FLU), ("freight", FREIGHT), ("databases", DATABASES)];
+    assert_eq!(all.map(|(name, (sources, report))| mistakes(name, sources, report)), [(0, 0); 3]);
 }
 
 /// The hardest wrong figure is one that the source has for something else.
@@ -147,7 +149,7 @@ fn most_percentages_taken_from_elsewhere_in_the_source_fail() {
         }
     }
     println!("swapped: flagged {} of {count}", count - passed);
-    assert!(count > 50 && passed * 4 <= count);
+    assert!(count > 50 && passed * 5 <= count);
 }
 
 /// Looser rules for sound claims must not let wrong figures through by chance.
@@ -161,6 +163,7 @@ fn few_changed_figures_pass() {
         (PUMPS, include_str!("whole/pumps-zh.md")),
         FLU,
         FREIGHT,
+        DATABASES,
     ] {
         let (before, marks) = (check(sources, report), deskhand_citations::cited_marks(report));
         let is_start = |at: &usize| {

@@ -30,7 +30,7 @@ async function report(t, script, file) {
   const { evidence } = await app.ask('Report on notes.md.');
   const claims = (holding) => evidence.filter(({ holds }) => holds === holding).map(({ claim }) => claim);
   assert.deepEqual(claims(false), [`[1] in ${file} is unverified: The harbour has 19 berths.`]);
-  assert.match(claims(true).join('\n'), /3 citations have their figures/);
+  assert.match(claims(true).join('\n'), /2 citations have their figures.*\n1 citation has its figures.* not compared/);
   const text = await app.sh(file.endsWith('.md') ? `cat ${file}` : `office read ${file}`);
   assert.match(text, /19 berths.{0,20}unverified/s);
   assert.doesNotMatch(text, /containers.{0,12}unverified/);

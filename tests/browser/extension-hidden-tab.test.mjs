@@ -14,7 +14,7 @@ const REPORTING = `<script>
   }
 </script>`;
 
-test('a tab that is never shown takes clicks, keys and a screenshot', { skip: process.platform !== 'linux' }, async (t) => {
+test('a tab that is never shown takes clicks, keys and a screenshot, and an update keeps the settings', { skip: process.platform !== 'linux' }, async (t) => {
   const [app, site] = [await serveSite(), await serveFixtures({ '/heard': '', '/inner': `${REPORTING}<button id="far">Zoom in</button>` })];
   const url = site.add(`${REPORTING}<button id="first">Show more</button><input id="word" aria-label="Word">
     <select id="size" aria-label="Size"><option>S<option>M</select><div style="height:3000px"></div>
@@ -41,4 +41,9 @@ test('a tab that is never shown takes clicks, keys and a screenshot', { skip: pr
   await until(() => heard().length >= 4);
   assert.deepEqual(heard().sort(), ['change-sizeM', 'change-wordfen', 'click-far', 'click-first']);
   assert.deepEqual(await inWorker('chrome.tabs.query({ active: true }).then((tabs) => tabs.map(({ url }) => url))'), [`${app.url}/`]);
+
+  // An update is a reload. The pairing and the trusted site outlast it, or a card would hold this up.
+  await inWorker('void setTimeout(() => chrome.runtime.reload(), 0)');
+  const reopen = () => inApp(`deskhand.tool('page_open', { url: '${url}' })`);
+  await until(async () => /\[1\] button "Show more"/.test((await reopen()).text));
 });

@@ -46,7 +46,8 @@ export function browserSetup({ extension, exampleHosts, flags = [] } = {}) {
   const loopback = { 'http://127.0.0.1:*,*': { setting: 1 }, 'http://localhost:*,*': { setting: 1 } };
   const exceptions = { file_system_read_guard: loopback, file_system_write_guard: loopback };
   mkdirSync(join(profile, 'Default'));
-  const preferences = { profile: { content_settings: { exceptions } } };
+  // Outside developer mode, an unpacked extension is switched off when it is reloaded.
+  const preferences = { profile: { content_settings: { exceptions } }, extensions: { ui: { developer_mode: true } } };
   writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
   // No test can reach beyond this computer, whatever address the app is given.
   const hosts = `${exampleHosts ? 'MAP *.example 127.0.0.1, ' : ''}MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1`;

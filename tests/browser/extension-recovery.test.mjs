@@ -23,7 +23,8 @@ function passwordManager() {
   return folder;
 }
 
-const start = useExtension({ extension: passwordManager(), granted: ['bookmarks', 'history', 'management', 'browsingData'] });
+const granted = ['bookmarks', 'history', 'management', 'browsingData', 'sessions', 'downloads', 'readingList'];
+const start = useExtension({ extension: passwordManager(), granted });
 const ORDER = `<button onclick="fetch('/count')">Show more</button>
   <form method="post" action="/order"><p>Total: $12.00</p><button>Place order</button></form>`;
 const heard = (web) => web.site.requests.slice(1).map(({ url }) => url);
@@ -112,12 +113,22 @@ test('browser data is off until it is switched on, and clearing it or switching 
   const data = (args, choice = 'deny') => app.answering(choice, app.tool('browser_data', args));
   const text = async (args) => (await data(args)).result.text;
   assert.equal((await data({ kind: 'history' })).result.status, 'denied');
-  const kinds = ['history', 'bookmarks', 'extensions', 'clear', 'windows', 'groups'];
+  const kinds = ['history', 'bookmarks', 'extensions', 'clear', 'windows', 'groups', 'closed', 'downloads', 'reading_list'];
   await app.store('local', 'settings', { ...(await app.stored('local', 'settings')), browser_data: kinds });
   await data({ kind: 'bookmarks', action: 'add', tags: ['Sunday Lunch'] });
   assert.match(await text({ kind: 'bookmarks', tags: ['food', 'sunday lunch'] }), /Plum tart recipe/);
   assert.match(await text({ kind: 'bookmarks', tags: ['news'] }), /Nothing matches/);
   assert.match(await text({ kind: 'groups' }), /group "Deskhand".*Plum tart/);
+  assert.match(await text({ kind: 'windows' }), /window \d+, tab \d+: Plum tart/);
+  await data({ kind: 'reading_list', action: 'add' });
+  assert.match(await text({ kind: 'reading_list' }), /Plum tart recipe.*unread/);
+  const other = await app.visit(web.site.add('<title>Ferry times</title><a href="/page-1" download="times.html">Get</a>'));
+  await Promise.all([other.waitForEvent('download'), other.click('a')]);
+  assert((await text({ kind: 'downloads' })).includes(web.site.url));
+  await app.inside.evaluate(async () => chrome.tabs.remove((await chrome.tabs.query({ title: 'Ferry times' }))[0].id));
+  const closed = (await text({ kind: 'closed', query: 'ferry' })).match(/id (\d+): Ferry times/)[1];
+  await data({ kind: 'closed', action: 'restore', id: closed });
+  await until(async () => /Ferry times/.test(await text({ kind: 'windows' })));
   assert.equal((await data({ kind: 'clear', query: 'history' })).result.status, 'denied');
   assert.match(await text({ kind: 'history', query: 'plum' }), /Plum tart recipe/);
   const id = (await text({ kind: 'extensions' })).match(/id (\w+): Keyring \(on\)/)[1];

@@ -116,16 +116,17 @@ fn remember_links(job: &Job, outline: &Outline) {
 }
 
 pub fn remember_links_except(job: &Job, outline: &Outline, typed: &Typed) {
+    let parsed = |whole: String, label: &str| Some((Address::parse(&whole).ok()?, whole, label.to_string()));
     let links = outline
         .entries
         .iter()
         .filter(|entry| entry.kind == Kind::Element)
-        .filter_map(|entry| Some((outline.page.address(entry.node, "href")?, entry.text.clone())))
-        .filter(|(whole, _)| Address::parse(whole).is_ok_and(|address| !typed.holds(&address)));
-    let links = [(outline.page.url().to_string(), String::new())]
+        .filter_map(|entry| parsed(outline.page.address(entry.node, "href")?, &entry.text))
+        .filter(|(address, ..)| !typed.holds(address));
+    let links = parsed(outline.page.url().into(), "")
         .into_iter()
         .chain(links)
-        .filter_map(|(whole, label)| Some([(Address::parse(&whole).ok()?.to_string(), label.clone()), (whole, label)]));
+        .map(|(address, whole, label)| [(address.to_string(), label.clone()), (whole, label)]);
     state::thread(&job.thread, |thread| {
         if thread.links.len() > KEPT_LINKS {
             thread.links.clear();

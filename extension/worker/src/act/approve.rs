@@ -13,10 +13,11 @@ use super::keys::Key;
 use crate::cards::{self, Wording, digest};
 use crate::chrome::Json;
 use crate::failure::{Failure, Result};
-use crate::guard::sites::site_of;
+use crate::guard::sites::{address_mark, site_of};
 use crate::work::Job;
 
 const SHOWN_FIELDS: usize = 40;
+const CHANGED: &str = "The page changed while the user was asked, so nothing was done. Read it again.";
 
 pub fn risk_card(risk: &Risk, site: &str) -> Card {
     let title = match risk.kind {
@@ -54,12 +55,26 @@ pub async fn approve_link(job: &Job, risk: &Risk, label: &str, address: &str) ->
     let site = site_of(address);
     let card =
         risk_card(risk, &site).fact(Message::new("card-control"), label).fact(Message::new("card-address"), address);
-    ask_to_send(job, card, &site, vec![format!("address {address}"), link_mark(address)]).await
+    ask_to_send(job, card, &site, vec![address_mark(address), link_mark(address)]).await
 }
 
 /// Another query does not make it another deed.
 fn link_mark(address: &str) -> String {
     format!("link {}", address.split('?').next().unwrap_or_default())
+}
+
+/// A button and a shortcut that send from the same place are one deed.
+pub fn send_mark(path: &str, row: &str) -> String {
+    format!("send {path} {row}")
+}
+
+fn listed(fields: &[(String, String)]) -> String {
+    let lines = fields.iter().take(SHOWN_FIELDS).map(|(label, value)| match label.as_str() {
+        "" => cut(value, 2_000),
+        label => format!("{}: {}", cut(label, 60), cut(value, 2_000)),
+    });
+    let rest = (fields.len() > SHOWN_FIELDS).then(|| format!("… +{}", fields.len() - SHOWN_FIELDS));
+    lines.chain(rest).collect::<Vec<_>>().join("\n")
 }
 
 impl Step<'_> {
@@ -78,8 +93,9 @@ impl Step<'_> {
             self.objections = objections.items().iter().filter_map(|it| it.as_str().map(tidy)).collect();
         }
         let Some(risk) = risk else { return Ok(()) };
-        let card = self.card(id, &name, gesture, form, &risk);
-        let state = digest(&(json!(card).to_string(), self.fields(id), &marks));
+        let fields = self.fields(id);
+        let card = self.card(id, &name, gesture, form, &risk).fact(Message::new("card-fields"), listed(&fields));
+        let state = digest(&(json!(card).to_string(), fields, &marks));
         if self.approved.contains(&state) {
             self.sends_to = Some(site);
             self.tab.live(|live| live.allowed = Some(risk.kind));
@@ -96,7 +112,29 @@ impl Step<'_> {
         crate::state::save().await;
         ask_to_send(self.job, Card { warning, ..card }, &site, marks).await?;
         self.approved.push(state);
-        Err(Failure::passing("The page changed while the user was asked, so nothing was done. Read it again."))
+        Err(Failure::passing(CHANGED))
+    }
+
+    /// As [`Self::approve`], for a key or an option, which has no control to judge. A changed card is not shown again.
+    pub(super) async fn approve_card(&mut self, card: Card, site: String, mark: String) -> Result<()> {
+        let state = digest(&json!(card).to_string());
+        match self.approved.first() {
+            None => {
+                ask_to_send(self.job, card, &site, vec![mark]).await?;
+                self.approved.push(state);
+                Err(Failure::passing(CHANGED))
+            }
+            Some(shown) if *shown == state => {
+                self.sends_to = Some(site);
+                Ok(())
+            }
+            Some(_) => Err(Failure::error(CHANGED)),
+        }
+    }
+
+    /// The address of an element's frame, without its query.
+    pub(super) fn path(&self, id: Id) -> &str {
+        self.outline.page.frame_of(id).url.split(['?', '#']).next().unwrap_or_default()
     }
 
     /// The label and value of each field that the action is about.
@@ -122,12 +160,6 @@ impl Step<'_> {
         let destination =
             page.address(id, "formaction").or_else(|| page.address(form?, "action")).map(|url| site_of(&url));
         let question = page.closest(id, |node| node.is_dialog()).map(|dialog| cut(&page.text_of(dialog, 1_000), 240));
-        let fields = self.fields(id);
-        let lines = fields.iter().take(SHOWN_FIELDS).map(|(label, value)| match label.as_str() {
-            "" => cut(value, 2_000),
-            label => format!("{}: {}", cut(label, 60), cut(value, 2_000)),
-        });
-        let rest = (fields.len() > SHOWN_FIELDS).then(|| format!("… +{}", fields.len() - SHOWN_FIELDS));
         risk_card(risk, &site)
             .fact(control, cut(name, 200))
             .fact(Message::new("card-looks-like"), visible)
@@ -137,7 +169,6 @@ impl Step<'_> {
                 Message::new("card-sent-to"),
                 destination.filter(|to| *to != site && to != "null").unwrap_or_default(),
             )
-            .fact(Message::new("card-fields"), lines.chain(rest).collect::<Vec<_>>().join("\n"))
     }
 
     /// The ways of telling that another action would do the same.
@@ -150,13 +181,13 @@ impl Step<'_> {
             let names: Vec<_> = page.subtree(form).filter_map(|id| page.nodes[id].attribute("name")).collect();
             format!("form {site} {:?} {names:?} {row}", page.address(form, "action"))
         });
-        let path = page.frame_of(id).url.split(['?', '#']).next().unwrap_or_default();
+        let path = self.path(id);
         let deed = risk.map(|risk| match risk.kind {
             RiskKind::Pay | RiskKind::Order => format!("buy {path} {row}"),
-            RiskKind::Send | RiskKind::Chat | RiskKind::Publish => format!("send {path} {row}"),
+            RiskKind::Send | RiskKind::Chat | RiskKind::Publish => send_mark(path, &row),
             _ => format!("control {path} {name} {row}"),
         });
         let link = address.as_ref().filter(|_| risk.is_some()).map(|address| link_mark(&address.to_string()));
-        address.map(|address| format!("address {address}")).into_iter().chain(link).chain(form).chain(deed).collect()
+        address.map(address_mark).into_iter().chain(link).chain(form).chain(deed).collect()
     }
 }

@@ -8,7 +8,7 @@ use deskhand_policy::{RiskKind, judge_link};
 use deskhand_protocol::Message;
 use serde_json::json;
 
-use super::approve::{ask_to_send, risk_card};
+use super::approve::risk_card;
 use super::keys::Key;
 use super::{Done, Expected, Step};
 use crate::cards::Wording;
@@ -121,10 +121,8 @@ impl Step<'_> {
         let card = risk_card(&risk, &site)
             .fact(Message::new("card-control"), option)
             .fact(Message::new("card-concerns"), &row);
-        if self.approved.is_empty() {
-            ask_to_send(self.job, card.clone(), &site, vec![format!("option {site} {option} {row}")]).await?;
-        }
-        self.confirm_unchanged(&card, site)
+        let mark = format!("option {site} {option} {row}");
+        self.approve_card(card, site, mark).await
     }
 
     /// Opens the list, or types into it, and clicks the option once it shows.

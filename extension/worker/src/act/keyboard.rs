@@ -1,11 +1,10 @@
 //! Pressing one key, which can do all that a click can.
 
-use deskhand_bridge::stored::Card;
 use deskhand_page::{Id, Node};
 use deskhand_policy::{Gesture, Risk, RiskKind};
 use deskhand_protocol::Message;
 
-use super::approve::{ask_to_send, risk_card};
+use super::approve::{risk_card, send_mark};
 use super::keys::Key;
 use super::{Done, Step};
 use crate::cards::Wording;
@@ -103,38 +102,18 @@ impl Step<'_> {
             _ => None,
         };
         let Some(kind) = unjudged else { return Ok(()) };
-        let (site, path) = (self.site(id), page.frame_of(id).url.split(['?', '#']).next().unwrap_or_default());
+        let (site, path) = (self.site(id), self.path(id));
         let place = if node.tag == "body" { page.title().into() } else { page.name(id) };
         let card = risk_card(&Risk { kind, amount: None, label_differs: false }, &site)
             .fact(Message::new("card-key"), self.value())
             .fact(Message::new("card-concerns"), &place)
             .fact(Message::new("card-fields"), page.value(id));
-        let mark = if kind == RiskKind::Send { format!("send {path} ") } else { format!("key {path} {place}") };
-        if self.approved.is_empty() {
-            ask_to_send(self.job, card.clone(), &site, vec![mark]).await?;
-        }
-        self.confirm_unchanged(&card, site)
+        let mark = if kind == RiskKind::Send { send_mark(path, "") } else { format!("key {path} {place}") };
+        self.approve_card(card, site, mark).await
     }
 
     fn shows_dialog(&self) -> bool {
         let is_dialog = |node: &Node| node.is_dialog() || node.has("aria-modal", "true");
         self.outline.page.nodes.iter().any(|node| node.is_visible && is_dialog(node))
-    }
-
-    /// The first time it has the action start over. The second time the card must be what it was.
-    pub(super) fn confirm_unchanged(&mut self, card: &Card, site: String) -> Result<()> {
-        let changed = "The page changed while the user was asked, so nothing was done. Read it again.";
-        let state = crate::cards::digest(&serde_json::json!(card).to_string());
-        match self.approved.first() {
-            None => {
-                self.approved.push(state);
-                Err(Failure::passing(changed))
-            }
-            Some(shown) if *shown == state => {
-                self.sends_to = Some(site);
-                Ok(())
-            }
-            Some(_) => Err(Failure::error(changed)),
-        }
     }
 }

@@ -52,7 +52,7 @@ impl Data<'_> {
         sites::check(&self.settings, url)?;
         if tab.is_none() {
             let card = cards::card(Message::new("card-save")).fact(Message::new("card-address"), url);
-            self.job.ask_or_refuse(card, "", vec![format!("address {url}")]).await?;
+            self.job.ask_or_refuse(card, "", vec![sites::address_mark(url)]).await?;
         }
         let titles = [self.ask.title.as_str(), tab.map_or("", |tab| tab.text("title"))];
         Ok((url.into(), titles.into_iter().find(|title| !title.is_empty()).unwrap_or(url).into()))

@@ -96,7 +96,12 @@ pub fn admit_frame(job: &Job, settings: &Settings, url: &str, page: &str) -> Res
 }
 
 pub fn marks(address: &Address) -> [String; 2] {
-    [format!("site {}", address.site()), format!("address {address}")]
+    [format!("site {}", address.site()), address_mark(address)]
+}
+
+/// What a refused address is known by, whether it is clicked, opened, read or saved.
+pub fn address_mark(address: impl std::fmt::Display) -> String {
+    format!("address {address}")
 }
 
 pub async fn admit(job: &Job, url: &str, route: Route) -> Result<()> {

@@ -169,7 +169,7 @@ pub async fn ask_for_tabs(job: &Job, tabs: &[&Value]) -> Result<()> {
         card.fact(Message::new("card-page"), format!("{}\n{}", site_of(tab.text("url")), cut(tab.text("title"), 100)))
     });
     let _turn = turn().await;
-    job.ask_or_refuse(card, "", addresses.iter().map(|address| format!("address {address}")).collect()).await?;
+    job.ask_or_refuse(card, "", addresses.iter().map(sites::address_mark).collect()).await?;
     job.grants(|grants| grants.read_tabs.extend(addresses));
     Ok(())
 }

@@ -85,10 +85,13 @@ test('Stop on the capsule ends the run, and closes its card', async (t) => {
   const running = app.ask('Order it.');
   const [card, tab] = [await app.card(), await app.tab(url)];
   // The button is in a closed shadow root, last in the order of the Tab key.
-  await tab.keyboard.press('Shift+Tab');
+  await until(async () => {
+    await tab.keyboard.press('Shift+Tab');
+    return tab.evaluate(() => document.activeElement.localName === 'deskhand-overlay');
+  });
   await tab.keyboard.press('Enter');
-  assert.equal((await running).status, 'stopped');
   await until(() => card.page.isClosed());
+  assert.equal((await running).status, 'stopped');
   assert.deepEqual(heard(web), []);
 });
 
